@@ -1,0 +1,1 @@
+"""Real games, played from pixels with mouse and keyboard."""
