@@ -1,0 +1,15 @@
+"""The module that verifiers imports for `wargames`."""
+
+from typing import Any
+
+from playfield.adapters import verifiers
+
+__all__ = ["Env", "Harness", "Taskset", "load_environment"]
+
+
+def load_environment(**args: Any) -> Any:
+    return verifiers.load("wargames", args)
+
+
+def __getattr__(name: str) -> Any:
+    return verifiers.plugin("wargames", name)

@@ -1,0 +1,1 @@
+"""Playfield's environments inside other frameworks, written once against the episode protocol."""

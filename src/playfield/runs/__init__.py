@@ -1,0 +1,1 @@
+"""Many episodes: playing them, recording them, and what the records say."""
