@@ -56,7 +56,7 @@ class Session(ABC):
     def advance(self, ticks: int, draw: bool) -> int:
         """Run one or more ticks, and draw the last if `draw`. Drawing must not change the play.
 
-        Returns the ticks run: fewer only if the game was won or lost on the way.
+        Returns the ticks run: fewer, even 0, only if the game has been won or lost.
         """
 
     @abstractmethod
@@ -161,6 +161,10 @@ class Game(ABC):
 
     @abstractmethod
     def trials(self) -> Trials: ...
+
+    @property
+    def default_mission(self) -> str:
+        return self.trials().mission
 
     def check_start(self, start: Mapping[str, Any]) -> None:
         """Raise ValueError if a user's mission can't start so. Its keys are known to be ours."""

@@ -21,7 +21,7 @@ class Play:
 
 @dataclass(frozen=True)
 class Trials:
-    """Where a field holds a string in place of a trial, the check doesn't apply, for that reason."""
+    """A string in place of a trial says why that check doesn't apply."""
 
     # Most checks run on this mission. `Game.reference` must win it.
     mission: str
