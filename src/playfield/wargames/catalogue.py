@@ -46,7 +46,7 @@ def _documents(folder: Path) -> list[Path]:
 
 
 def _own_folder(game: Game) -> Path:
-    return Path(games.__path__[0]) / game.id
+    return Path(str(import_module(f"{games.__name__}.{game.id}").__file__)).parent
 
 
 def _with_missions_in(folder: Path, game: Game, bases: dict[str, Mission]) -> dict[str, Mission]:

@@ -6,7 +6,7 @@ from fractions import Fraction
 from playfield.episode import GameError
 from playfield.wargames.frames import Frame
 from playfield.wargames.game import Game, Session
-from playfield.wargames.missions import Mission
+from playfield.wargames.missions import Mission, State
 from playfield.wargames.profiles import Profile
 from playfield.wargames.referee import Referee
 from playfield.wargames.rewards import Ledger
@@ -26,6 +26,8 @@ class Driver:
         self.ledger = Ledger(profile, self.referee.state, float(game.tick_ms / 1000))
         # If set, every tick is drawn and handed to it.
         self.camera: Callable[[Frame], None] | None = None
+        # If set, it is handed every state that is scored.
+        self.witness: Callable[[State], None] | None = None
 
     @property
     def over(self) -> bool:
@@ -52,6 +54,8 @@ class Driver:
         """Read the state, unless this tick has been read."""
         if self.referee.state["tick"] != self.tick:
             self.ledger.read(self.referee.judge(self._session.state(), self.tick))
+            if self.witness:
+                self.witness(self.referee.state)
 
     def _ticks_of(self, call: Call) -> int:
         if call.tool != "wait":

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from playfield.chat import Message
-from playfield.episode import Episode, GameError, Result, Turn
+from playfield.episode import Episode, Result, Turn
 from playfield.wargames.arguments import WarGamesArguments
 from playfield.wargames.context import Budget, Context
 from playfield.wargames.controls import TOOLS, Controls
@@ -22,14 +22,8 @@ from playfield.wargames.prompt import (
     system_prompt,
 )
 from playfield.wargames.recorder import Recorder
-from playfield.wargames.rewards import Outcome
+from playfield.wargames.rewards import OUTCOMES
 from playfield.wargames.scripts import Call, wait
-
-_OUTCOMES: dict[str, Outcome] = {
-    "objective_complete": "win",
-    "defeat": "defeat",
-    "agent_stop": "defeat",
-}
 
 
 class WarGamesEpisode(Episode[View]):
@@ -40,8 +34,7 @@ class WarGamesEpisode(Episode[View]):
         self.game = game = args.catalogue.game
         self.mission = mission
         self.args = args
-        if not game.installer.installed():
-            raise GameError(f"{game.title} is not installed. Run: playfield install {game.id}")
+        game.require_installed()
         self.controls = Controls(game, args.width, args.height)
         self._context = Context(
             system_prompt(
@@ -120,7 +113,7 @@ class WarGamesEpisode(Episode[View]):
         elif state["mission.failed"]:
             stop = "defeat"
         end_reason = "truncated" if stop is None else stop
-        driver.ledger.pay_end(_OUTCOMES.get(end_reason, "undecided"))
+        driver.ledger.pay_end(end_reason)
         return end_reason
 
     def _observe(
@@ -154,7 +147,7 @@ class WarGamesEpisode(Episode[View]):
             "game_seconds": float(self.driver.tick * self.game.tick_ms / 1000),
             "invalid_calls": self._invalid_calls,
         }
-        terminated = end_reason in _OUTCOMES
+        terminated = end_reason in OUTCOMES
         self._end(Result(ledger.total, metrics, terminated, not terminated, end_reason))
         self.session.close()
         if self._recorder:

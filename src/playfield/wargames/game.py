@@ -7,6 +7,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from playfield.episode import GameError
 from playfield.wargames.missions import Mission, State
 from playfield.wargames.primitives import Primitive
 from playfield.wargames.scripts import Script
@@ -173,6 +174,10 @@ class Game(ABC):
 
     def check_size(self, width: int, height: int) -> None:  # noqa: B027
         """Raise ValueError if the game can't draw frames of this size."""
+
+    def require_installed(self) -> None:
+        if not self.installer.installed():
+            raise GameError(f"{self.title} is not installed. Run: playfield install {self.id}")
 
     def has_field(self, name: str) -> bool:
         family = name.partition(".")[0] + ".*"

@@ -1,11 +1,10 @@
 """Pays a profile's terms from readings of the trusted state."""
 
-from typing import Literal
-
 from playfield.wargames.missions import State
 from playfield.wargames.profiles import Profile, Term
 
-Outcome = Literal["win", "defeat", "undecided"]
+# The end reasons that decide a mission. Every other one is a truncation.
+OUTCOMES = {"objective_complete": "win", "defeat": "defeat", "agent_stop": "defeat"}
 
 CLAMP_TERM = "step_clamp"
 
@@ -74,7 +73,8 @@ class Ledger:
         if clamped != earned:
             self.terms[CLAMP_TERM] = self.terms.get(CLAMP_TERM, 0.0) + clamped - earned
 
-    def pay_end(self, outcome: Outcome) -> None:
+    def pay_end(self, end_reason: str) -> None:
+        outcome = OUTCOMES.get(end_reason, "")
         self.terms.update({m.term.id: m.earned for m in self._meters if m.term.at_end})
         for term in self._profile.outcomes:
             self.terms[term.id] = {"win": term.win, "defeat": term.defeat}.get(outcome, 0.0)
