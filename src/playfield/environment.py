@@ -112,6 +112,9 @@ class Environment(ABC, Generic[ArgumentsT]):
     def needs(self, args: ArgumentsT) -> Needs:
         return Needs()
 
+    def require_installed(self, args: ArgumentsT) -> None:
+        """Raise GameError if this machine lacks what the episodes run on."""
+
     def versions(self, args: ArgumentsT) -> dict[str, str]:
         """The versions that decide a result, for the run's record."""
         return {self.id: str(self.version)}

@@ -35,6 +35,9 @@ class WarGames(Environment[WarGamesArguments]):
     def needs(self, args: WarGamesArguments) -> Needs:
         return Needs(blocking=True, memory_mb=args.catalogue.game.memory_mb + EPISODE_MB)
 
+    def require_installed(self, args: WarGamesArguments) -> None:
+        args.catalogue.game.require_installed()
+
     def versions(self, args: WarGamesArguments) -> dict[str, str]:
         game = args.catalogue.game
         # A user's files can change under the same ids.
