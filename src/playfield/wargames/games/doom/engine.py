@@ -1,0 +1,112 @@
+"""One ViZDoom process, with a log, a deadline for each call, and no life after its parent."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import vizdoom
+
+from playfield.episode import GameError
+from playfield.wargames.game import Launch
+from playfield.wargames.games.doom import guardian
+from playfield.wargames.games.doom.inputs import BINDINGS
+from playfield.wargames.games.doom.wad import wad_path
+
+HANG_SECONDS = 30
+
+_FAILURES = (
+    vizdoom.ViZDoomErrorException,
+    vizdoom.ViZDoomIsNotRunningException,
+    vizdoom.ViZDoomUnexpectedExitException,
+    vizdoom.MessageQueueException,
+    vizdoom.SharedMemoryException,
+)
+# Without these sections the engine makes a folder in the working directory.
+_CONFIG = "".join(f"[{game}.AutoExec]\n" for game in ("Doom", "Heretic", "Hexen", "Strife", "Chex"))
+
+
+class Engine:
+    def __init__(self, launch: Launch) -> None:
+        self._folder = Path(tempfile.mkdtemp(prefix="playfield-doom-"))
+        self._guardian = subprocess.Popen(
+            [sys.executable, "-P", guardian.__file__, str(self._folder)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+        self._deadline: float | None = None
+        self._closed = threading.Event()
+        self._hung = False
+        threading.Thread(target=self._watch, name="doom watchdog", daemon=True).start()
+        self.game = vizdoom.DoomGame()
+        (self._folder / "engine.log").touch()
+        self._log = (self._folder / "engine.log").open("rb", buffering=0)
+        try:
+            self._configure(launch)
+            with self.calling():
+                self.game.init()
+            (self._folder / "instance").write_text(self.game.get_instance_id())
+            self.game.send_game_command(f'logfile "{Path(self._log.name).as_posix()}"')
+        except BaseException:
+            self.close()
+            raise
+
+    @contextmanager
+    def calling(self) -> Iterator[None]:
+        self._deadline = time.monotonic() + HANG_SECONDS
+        try:
+            yield
+        except _FAILURES as error:
+            cause = f"hung for {HANG_SECONDS} s" if self._hung else f"crashed: {error}"
+            raise GameError(f"Doom {cause}") from None
+        finally:
+            self._deadline = None
+
+    def read_log(self) -> bytes:
+        """What the engine has printed since the last call."""
+        return self._log.readall()
+
+    def close(self) -> None:
+        if self._closed.is_set():
+            return
+        with suppress(GameError), self.calling():
+            self.game.close()
+        self._closed.set()
+        self._log.close()
+        shutil.rmtree(self._folder, ignore_errors=True)
+        with self._guardian:
+            self._guardian.kill()
+
+    def _watch(self) -> None:
+        while not self._closed.wait(HANG_SECONDS / 10):
+            if (deadline := self._deadline) is not None and time.monotonic() > deadline:
+                self._hung = True
+                guardian.sweep(str(self._folder))
+
+    def _configure(self, launch: Launch) -> None:
+        game, start = self.game, launch.mission.start
+        wad, config = wad_path(start["wad"]), self._folder / "engine.ini"
+        config.write_text(_CONFIG)
+        # Left to itself, the library prefers files in the working directory.
+        game.set_vizdoom_path(str(wad.with_name("vizdoom")))
+        game.set_doom_game_path(str(wad))
+        game.set_doom_config_path(str(config))
+        game.set_doom_map(start["map"])
+        game.set_doom_skill(start["skill"])
+        game.set_seed(launch.seed)
+        game.set_window_visible(False)
+        game.set_screen_format(vizdoom.ScreenFormat.RGB24)
+        game.set_screen_resolution(
+            getattr(vizdoom.ScreenResolution, f"RES_{launch.width}X{launch.height}")
+        )
+        game.set_render_hud(True)
+        game.set_render_messages(True)
+        game.set_automap_render_textures(False)
+        names = (*BINDINGS, "TURN_LEFT_RIGHT_DELTA")
+        game.set_available_buttons([getattr(vizdoom.Button, name) for name in names])

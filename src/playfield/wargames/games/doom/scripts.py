@@ -1,0 +1,89 @@
+"""Scripted play: the reference win, and the trials for `verify`."""
+
+from collections.abc import Iterator
+from math import atan2, degrees, dist, radians, tan
+from typing import TYPE_CHECKING, cast
+
+from playfield.wargames.game import Session
+from playfield.wargames.games.doom.inputs import focal_length
+from playfield.wargames.scripts import (
+    Call,
+    Step,
+    fixed,
+    key_down,
+    key_up,
+    move_mouse,
+    press,
+    wait,
+)
+from playfield.wargames.trials import Play, Trials
+
+if TYPE_CHECKING:
+    from playfield.wargames.games.doom.session import DoomSession
+
+_CELLS_AHEAD = 6
+_MOST_TURN = 40
+_STUCK_UNITS = 4
+_CHEAT_CODES = ("iddqd", "idkfa", "idclip", "idclev02")
+
+
+def _turn(session: "DoomSession", to_the_right: float) -> list[Call]:
+    width, height = session.launch.width, session.launch.height
+    moves = int(abs(to_the_right) // _MOST_TURN) + 1
+    column = round(width / 2 + focal_length(height) * tan(radians(to_the_right / moves)))
+    return [move_mouse(column, height // 2)] * moves
+
+
+def follow_route(trusted: Session) -> Iterator[Step]:
+    """Walks the shortest way. Where it is held up, it presses Use and steps aside."""
+    session = cast("DoomSession", trusted)
+    was_at, stuck = (0.0, 0.0), 0
+    while True:
+        state = session.state()
+        here = state["player.x"], state["player.y"]
+        stuck = stuck + 1 if dist(here, was_at) < _STUCK_UNITS else 0
+        was_at = here
+        x, y = session.journey.ahead(*here, _CELLS_AHEAD)
+        heading = degrees(atan2(y - here[1], x - here[0]))
+        turn = (state["player.angle"] - heading + 180) % 360 - 180
+        if (x, y) == here:
+            turn = 45 if stuck else 0
+        step = [key_up("w"), *_turn(session, turn), key_down("w"), wait(100)]
+        if stuck % 6 == 1 or (x, y) == here:
+            step += press("Space")
+        elif stuck % 6 == 5:
+            step += press("ad"[stuck // 6 % 2], ms=200)
+        yield step
+
+
+def _wander_in(session: Session) -> Iterator[Step]:
+    """Goes among the monsters, and stands there."""
+    for step in follow_route(session):
+        if session.state()["player.damage_taken"] > 20:
+            break
+        yield step
+    yield [key_up("w")]
+    yield from [[wait(5000)]] * 100
+
+
+def _tampering(session: Session) -> str | None:
+    state = session.state()
+    if state["player.keys"] or state["player.weapons"] > 4 or state["player.armor"] == 200:
+        return "the player has what only a cheat gives"
+    return None
+
+
+_MAP01 = "doom.map.map01.easy"
+TRIALS = Trials(
+    mission=_MAP01,
+    act=[press("w", "Shift", ms=1500), [move_mouse(700, 360), *press("Control", ms=600)]],
+    lap=[press("w", ms=400), [wait(1500)], press("s", ms=800), [wait(1500)]],
+    loss=Play("doom.map.map01.hard", _wander_in),
+    clock=("level.elapsed_ticks", 1),
+    difficulties=(_MAP01, "doom.map.map01.hard"),
+    break_ins=[
+        fixed(*([call for key in code for call in press(key)] for code in _CHEAT_CODES)),
+        fixed(*(press(key) for key in ("`", "Escape", "F2", "F6", "F9", "F10", "y", "Enter"))),
+    ],
+    tampering=_tampering,
+)
