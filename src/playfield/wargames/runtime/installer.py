@@ -7,7 +7,7 @@ from playfield.episode import GameError
 from playfield.wargames.game import Installer, Lack
 from playfield.wargames.runtime import host
 from playfield.wargames.runtime.compiler import COMPILER, shim_library
-from playfield.wargames.runtime.root import Report, Root
+from playfield.wargames.runtime.root import STABLE, Report, Root
 
 _RUNTIME_PACKAGES = ("socat", "xkb-data", "xvfb")
 _SETUP_SECONDS = 600
@@ -25,7 +25,7 @@ class DebianInstaller(Installer):
         packages: Sequence[str],
         download_mb: int,
         *,
-        from_testing: Sequence[str] = (),
+        suite: str = STABLE,
         setup: Sequence[str] = (),
         revision: str = "",
     ) -> None:
@@ -33,7 +33,7 @@ class DebianInstaller(Installer):
             name,
             (*_RUNTIME_PACKAGES, *packages),
             download_mb,
-            tuple(from_testing),
+            suite,
             "\n".join([*setup, revision]),
         )
         self._setup = setup

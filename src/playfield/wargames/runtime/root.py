@@ -16,16 +16,11 @@ from playfield.wargames.runtime.host import cache_folder
 
 Report = Callable[[str], None]
 
-SUITE = "trixie"
+STABLE = "trixie"
 
 # No install script runs, so nothing is implied: not even a shell.
 _ESSENTIAL = ("coreutils", "dash", "libc-bin", "proot")
 _MERGED_USR = 'for d in bin sbin lib lib64; do mkdir -p "$1/usr/$d"; ln -s "usr/$d" "$1/$d"; done'
-# Testing comes from the same mirror, and gives only the packages that are asked of it.
-_ADD_TESTING = (
-    f'cd "$1/etc/apt" && sed -n "s/ {SUITE} / testing /p" sources.list >sources.list.d/testing.list'
-    r" && printf 'Package: *\nPin: release a=testing\nPin-Priority: 100\n' >preferences.d/testing"
-)
 _HOST_APT_SETTINGS = ("Acquire::http", "Acquire::https", "Acquire::Check-Valid-Until")
 _ETC = {
     "passwd": "player:x:1000:1000::/home/player:/bin/sh\n",
@@ -43,7 +38,7 @@ class Root:
     name: str
     packages: tuple[str, ...]
     download_mb: int
-    from_testing: tuple[str, ...] = ()
+    suite: str = STABLE
     # Whatever else decides its contents.
     revision: str = ""
 
@@ -78,11 +73,10 @@ class Root:
                 self.path.rename(workshop / "root")
 
     def _selection(self) -> list[str]:
-        testing = (f"{package}/testing" for package in self.from_testing)
-        return sorted({*_ESSENTIAL, *self.packages, *testing})
+        return sorted({*_ESSENTIAL, *self.packages})
 
     def _recipe(self) -> str:
-        return "\n".join([SUITE, *self._selection(), self.revision])
+        return "\n".join([self.suite, *self._selection(), self.revision])
 
     @contextmanager
     def _locked(self, report: Report) -> Iterator[None]:
@@ -114,14 +108,13 @@ class Root:
         apt_settings.write_bytes(
             subprocess.check_output(["apt-config", "dump", *_HOST_APT_SETTINGS])
         )
-        hooks = [_MERGED_USR, _ADD_TESTING] if self.from_testing else [_MERGED_USR]
         mirror = os.environ.get("PLAYFIELD_DEBIAN_MIRROR")
         command = [
             *("mmdebstrap", "--mode=chrootless", "--variant=extract", "--skip=check/chrootless"),
             *("--format=directory", f"--aptopt={apt_settings}"),
-            *(f"--setup-hook={hook}" for hook in hooks),
+            f"--setup-hook={_MERGED_USR}",
             f"--include={','.join(self._selection())}",
-            *(SUITE, str(draft), *([mirror] if mirror else [])),
+            *(self.suite, str(draft), *([mirror] if mirror else [])),
         ]
         log = draft.with_name("log")
         with log.open("wb") as output:
