@@ -5,13 +5,11 @@ from pathlib import Path
 import pytest
 
 from playfield.wargames.game import Launch
+from playfield.wargames.games.supertux import INSTALLER
 from playfield.wargames.missions import Mission
 from playfield.wargames.runtime.compiler import COMPILER
-from playfield.wargames.runtime.installer import DebianInstaller
 from playfield.wargames.runtime.sandbox import Sandbox
 from playfield.wargames.runtime.session import LockstepSession
-
-INSTALLER = DebianInstaller("supertux", ["supertux"], download_mb=0)
 
 
 @pytest.fixture(scope="session")
