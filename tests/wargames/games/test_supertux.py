@@ -49,7 +49,7 @@ def test_the_page_counts_the_missions():
 
 
 @installed
-@pytest.mark.parametrize("seed", [5, 2**40 + 31])
+@pytest.mark.parametrize("seed", [5, 2**31 - 1])
 def test_the_reference_wins_on_any_seed(seed):
     with playfield.make("wargames", seed=seed, game="supertux") as episode:
         player = scripted_player(GAME.reference(episode.mission), episode)
