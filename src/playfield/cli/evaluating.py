@@ -14,6 +14,7 @@ from playfield.cli.printing import (
     progress_display,
     say,
     say_json,
+    say_suite,
     say_summary,
 )
 
@@ -35,7 +36,7 @@ DEMOS: tuple[dict[str, Any], ...] = (
 
 
 def evaluate(
-    env: Annotated[str, Argument(help="hanabi-xml, lewis-signaling or wargames.")],
+    env: Annotated[str | None, Argument(help="hanabi-xml, lewis-signaling or wargames.")] = None,
     model: Annotated[str | None, Option("-m", "--model", help="The model to evaluate.")] = None,
     agent: Annotated[str | None, Option(help="A built-in agent instead, such as random.")] = None,
     partner: Annotated[
@@ -59,6 +60,9 @@ def evaluate(
         str | None, Option("-a", "--env-args", help="JSON of arguments. Overrides --config.")
     ] = None,
     config: Annotated[Path | None, Option(help="A flat TOML file of arguments.")] = None,
+    suite: Annotated[
+        str | None, Option(help="A fixed set of WarGames missions: standard-v1 or quick-v1.")
+    ] = None,
     split: Annotated[str | None, Option(help="Which seeds: eval (default) or train.")] = None,
     base_url: Annotated[
         str | None, Option("-b", "--api-base-url", help="Default: $OPENAI_BASE_URL, or OpenAI.")
@@ -79,6 +83,8 @@ def evaluate(
     max_retries: Annotated[
         int | None, Option(min=0, help="Retries of one failed request. Default: 11.")
     ] = None,
+    frames: Annotated[bool, Option(help="Save the frames that the model is sent.")] = True,
+    ray: Annotated[str | None, Option(help="Play on the Ray cluster at this address.")] = None,
     out: Annotated[
         Path | None, Option(help="The run's folder. Default: a new one in runs/.")
     ] = None,
@@ -88,14 +94,25 @@ def evaluate(
     """Evaluate a model or a built-in agent."""
     from playfield.agents.failures import MAX_RETRIES
     from playfield.agents.model import Access
-    from playfield.runs.evaluate import INTERRUPTED, Evaluation, Options
+    from playfield.runs.evaluate import Evaluation
     from playfield.runs.folder import HEADER, Run, new_folder
+    from playfield.runs.options import Options
     from playfield.runs.settings import Settings
     from playfield.validation import validated
 
     if resume and out is None:
         raise ValueError("--resume needs --out, the folder of the run to finish.")
     saved = Run(out).header if resume and out and (out / HEADER).exists() else None
+    started_with = saved.settings if saved else None
+    if resume and out and suite:
+        from playfield.runs.suite import saved_settings
+
+        started_with = saved_settings(out)
+        # A suite's first run knows the endpoint.
+        saved = next((Run(file.parent).header for file in out.glob(f"*/player/{HEADER}")), None)
+    env = env or (started_with.env if started_with else "wargames" if suite else None)
+    if env is None:
+        raise ValueError("Name an environment: hanabi-xml, lewis-signaling or wargames.")
     flags: dict[str, Any] = {
         "env": env,
         "model": model,
@@ -109,7 +126,7 @@ def evaluate(
         "args": environment_args(config, env_args) if config or env_args is not None else None,
     }
     # A resumed run keeps whatever the command leaves out.
-    fields = saved.settings.model_dump() if saved else {}
+    fields = started_with.model_dump() if started_with else {}
     if model or agent:
         fields |= {"model": None, "agent": None}
     fields |= {name: value for name, value in flags.items() if value is not None}
@@ -137,43 +154,56 @@ def evaluate(
         max_total_tokens=max_total_tokens,
         timeout_s=timeout,
         max_retries=MAX_RETRIES if max_retries is None else max_retries,
+        frames=frames,
+        ray=ray,
         resume=resume,
     )
-    folder = out or new_folder(env, model or agent or "")
-    evaluation = Evaluation(settings, folder, options)
-    if (examples := settings.count_examples()) < (settings.num_examples or 0):
-        note(f"Note: -n is {settings.num_examples:,}, but these arguments give only {examples:,}.")
-    summary = _run(evaluation, folder)
-    say_json(summary) if as_json else say_summary(summary)
+    folder = out or new_folder(suite or env, model or agent or "")
+    if suite:
+        from playfield.runs.suite import SuiteEvaluation
+
+        summary = SuiteEvaluation(suite, settings, folder, options).run(_run)
+        say_json(summary) if as_json else say_suite(summary)
+    else:
+        evaluation = Evaluation(settings, folder, options)
+        if (count := settings.count_examples()) < (settings.num_examples or 0):
+            note(f"Note: -n is {settings.num_examples:,}, but these arguments give only {count:,}.")
+        summary = _run(env, evaluation)
+        say_json(summary) if as_json else say_summary(summary)
+    again = [env, *(["--suite", suite] if suite else []), *(["--ray", ray] if ray else [])]
+    _exit_for(summary, [*again, "--out", str(folder), "--resume"])
+
+
+def _exit_for(summary: dict[str, Any], resume_args: list[str]) -> None:
+    import shlex
+
+    from playfield.runs.evaluate import INTERRUPTED
+
     if summary["stopped"] or summary["errors"]:
         why = {None: "", INTERRUPTED: "Interrupted. "}.get(summary["stopped"], "Out of tokens. ")
-        note(f"{why}{_how_to_resume(env, folder)}")
+        note(f"{why}To finish the run: playfield eval {shlex.join(resume_args)}")
     if summary["stopped"] == INTERRUPTED:
         raise typer.Exit(EXIT_INTERRUPTED)
     if summary["errors"]:
         raise typer.Exit(1)
 
 
-def _how_to_resume(env: str, folder: Path) -> str:
-    import shlex
-
-    return f"To finish the run: playfield eval {env} --out {shlex.quote(str(folder))} --resume"
-
-
-def _run(evaluation: "Evaluation", folder: Path) -> dict[str, Any]:
+def _run(label: str, evaluation: "Evaluation") -> dict[str, Any]:
     from playfield.agents.failures import FatalError
 
     progress = evaluation.progress
     with progress_display(progress.planned) as show:
 
         def on_progress(now: "Progress") -> None:
-            show(now.scored + now.errors, f"{now.errors:,} errors, {now.tokens:,} tokens")
+            show(now.scored + now.errors, f"{label}: {now.errors:,} errors, {now.tokens:,} tokens")
 
         try:
             return evaluation.run(on_progress)
         except (FatalError, OSError) as error:
-            kept = f". The episodes so far are in {folder}, and --resume finishes the run."
-            raise OSError(f"{error}{kept if progress.scored else ''}") from None
+            kept = (
+                f". The episodes so far are in {evaluation.folder}, and --resume finishes the run."
+            )
+            raise OSError(f"{str(error).rstrip('.')}{kept if progress.scored else '.'}") from None
 
 
 def demo(as_json: JsonFlag = False) -> None:

@@ -55,8 +55,14 @@ def say_summary(summary: Mapping[str, Any]) -> None:
         say("Report (in full in summary.json)")
         _say_report(summary["report"], "  ")
     if summary["metrics"]:
-        say("Metrics (means)")
-        say_table([(name, number(mean)) for name, mean in summary["metrics"].items()])
+        say("Metrics (means, and 95% intervals)")
+        ci95 = summary["metrics_ci95"]
+        say_table(
+            [
+                (name, number(mean), interval(ci95[name]) if ci95[name] else "")
+                for name, mean in summary["metrics"].items()
+            ]
+        )
         say(f"Ends: {', '.join(f'{end} {n:,}' for end, n in summary['end_reasons'].items())}")
     usage = summary["usage"]
     if any(usage.values()):
@@ -74,6 +80,40 @@ def say_summary(summary: Mapping[str, Any]) -> None:
     if scored:
         reward = summary["reward"]
         say(f"Mean reward {number(reward['mean'])} (95% interval: {interval(reward['ci95'])})")
+
+
+def say_suite(table: Mapping[str, Any]) -> None:
+    def cells(row: Mapping[str, Any]) -> Iterator[str]:
+        for metric in ("win", "progress"):
+            for player in ("player", "random", "idle"):
+                if row[player] is None:
+                    yield "-"
+                    continue
+                mean, ci95 = row[player][metric]["mean"], row[player][metric]["ci95"]
+                shown = player == "player" and ci95
+                yield f"{mean:.2f}" + (f" ({ci95[0]:.2f} to {ci95[1]:.2f})" if shown else "")
+
+    seeds, usual = table["seeds"], table["suite_seeds"]
+    say(
+        f"{table['suite']}: {seeds} seeds a game" + ("" if seeds == usual else f", not its {usual}")
+    )
+    players = (table["player"], "random", "idle")
+    say_table(
+        [
+            ("", "win", "", "", "progress", "", ""),
+            ("game", *players, *players),
+            *((row["game"], *cells(row)) for row in table["rows"]),
+            ("mean", *cells(table["mean"])),
+        ]
+    )
+    for why in dict.fromkeys(table["skipped"].values()):
+        games = (game for game, reason in table["skipped"].items() if reason == why)
+        say(f"Left out ({why.rstrip('.')}): {', '.join(games)}")
+    if table["tokens"]:
+        say(f"Tokens: {table['tokens']:,}")
+    if table["errors"]:
+        say(f"Errors, in no mean: {table['errors']:,}")
+    say(f"Runs: {table['run']}")
 
 
 def _say_report(report: Mapping[str, Any], indent: str) -> None:

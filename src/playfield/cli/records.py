@@ -48,14 +48,25 @@ def compare(a: RunFolder, b: RunFolder, as_json: JsonFlag = False) -> None:
         say(f"{ahead} has the higher reward." if ahead else "The difference is within the noise.")
 
 
-def replay(run: RunFolder, as_json: JsonFlag = False) -> None:
+def replay(
+    run: RunFolder,
+    video: Annotated[
+        bool, Option("--video", help="Also write an MP4 of each WarGames episode.")
+    ] = False,
+    out: Annotated[Path | None, Option(help="The videos' folder. Default: RUN/videos.")] = None,
+    seed: Annotated[int | None, Option(help="Only the episodes of this seed.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
     """Play a run's replies again, and check its rewards."""
     from playfield.runs.folder import Run
     from playfield.runs.replay import replay
 
-    result = replay(Run(run))
+    if out and not video:
+        raise ValueError("--out is the folder for videos. Add --video.")
+    result = replay(Run(run), seed, (out or run / "videos") if video else None)
     if result["episodes"] == 0:
-        raise ValueError(f"{run} has no scored episode to replay.")
+        of_seed = "" if seed is None else f" of seed {seed}"
+        raise ValueError(f"{run} has no scored episode{of_seed} to replay.")
     if as_json:
         say_json(result)
     else:
@@ -64,6 +75,8 @@ def replay(run: RunFolder, as_json: JsonFlag = False) -> None:
         for wrong in result["mismatches"][:MAX_MISMATCHES_SHOWN]:
             where = f"{wrong['mission'] or ''} seed {wrong['seed']}, rollout {wrong['rollout']}"
             say(f"{where.strip()}: {wrong['detail']}")
+        for path in result["videos"]:
+            say(f"Wrote {path}")
         say(f"{result['matches']:,} of {result['episodes']:,} rewards match.")
     if result["mismatches"]:
         raise typer.Exit(1)

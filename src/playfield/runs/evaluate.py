@@ -1,48 +1,30 @@
 """Plays a run's episodes, many at a time, into its folder."""
 
 import asyncio
-import errno
 import os
 import shutil
 import signal
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from playfield.agents.bots import make_bot
-from playfield.agents.endpoint import Endpoint, open_session
-from playfield.agents.failures import MAX_RETRIES, EndpointError, FatalError
-from playfield.agents.model import Access, Model
-from playfield.episode import GameError
+from playfield.agents.failures import EndpointError, FatalError
 from playfield.runs.budget import Budget, BudgetSpentError
-from playfield.runs.folder import EPISODE_FOLDERS, Run, RunWriter
-from playfield.runs.live import LiveEpisode
-from playfield.runs.machine import allow_open_files, default_concurrency
-from playfield.runs.records import Header, Record
+from playfield.runs.folder import DISK_FULL, EPISODE_FOLDERS, Run, RunWriter
+from playfield.runs.hosts import Host, LocalHost, Plan, Served
+from playfield.runs.options import Options
+from playfield.runs.records import Header, Record, describe
 from playfield.runs.settings import Job, Settings
 from playfield.runs.summary import summarize
-from playfield.runs.team import Team
 
 # After this many episodes in a row are lost to the endpoint, it is down.
 MAX_ENDPOINT_ERRORS = 20
 
 INTERRUPTED = "interrupted"
 OUT_OF_TOKENS = "max_total_tokens"
-
-
-@dataclass(frozen=True)
-class Options:
-    """How to play a run. None of this changes a result, so a resumed run may differ in it."""
-
-    model: Access = field(default_factory=Access)
-    partner: Access = field(default_factory=Access)
-    concurrency: int | None = None
-    max_total_tokens: int | None = None
-    timeout_s: float = 600
-    max_retries: int = MAX_RETRIES
-    resume: bool = False
 
 
 @dataclass
@@ -61,13 +43,22 @@ class Evaluation:
             agents = ", ".join(settings.environment.bots)
             raise ValueError(f"Give either -m MODEL or --agent NAME ({agents}).")
         self._settings = settings
-        self._folder = folder
+        self.folder = folder
         self._options = options = options or Options()
-        self._environment = settings.environment
         self._args = settings.arguments()
-        self._bot = make_bot(self._environment, settings.agent) if settings.agent else None
-        if options.resume and settings.partner_model and self._bot and self._bot.learns:
+        self._learns = bool(
+            settings.agent and make_bot(settings.environment, settings.agent).learns
+        )
+        if self._learns and options.resume and settings.partner_model:
             raise ValueError(f"Can't resume: what {settings.agent} learned from a model is gone.")
+        if not options.ray:
+            settings.environment.require_installed(self._args)
+        self._plan = Plan(
+            settings,
+            options,
+            Served.of(settings.model, options.model),
+            Served.of(settings.partner_model, options.partner),
+        )
         self._header = Header.new(settings)
         if self._header.planned_episodes == 0:
             raise ValueError(
@@ -78,7 +69,6 @@ class Evaluation:
             ("partner", settings.partner_model, options.partner),
         ):
             if name is not None:
-                access.key()
                 self._header.endpoints[role] = {
                     "base_url": access.url().partition("?")[0],
                     # Only a name that is set, since a key is easily given in its place.
@@ -91,11 +81,10 @@ class Evaluation:
     def run(self, on_progress: Callable[[Progress], None] = lambda _: None) -> dict[str, Any]:
         """Play what is missing, and return the summary. `stopped` says why it ended early."""
         self._on_progress = on_progress
-        with RunWriter(self._folder, self._header, resume=self._options.resume) as self._writer:
+        with RunWriter(self.folder, self._header, resume=self._options.resume) as self._writer:
             self.progress.scored = len(self._writer.scored)
-            self._budget = Budget(
-                self._options.max_total_tokens, self._writer.recorded_tokens, self.progress.scored
-            )
+            limit = self._options.max_total_tokens if self._plan.has_model else None
+            self._budget = Budget(limit, self._writer.recorded_tokens, self.progress.scored)
             try:
                 asyncio.run(self._play_run())
             except (KeyboardInterrupt, asyncio.CancelledError):
@@ -105,7 +94,7 @@ class Evaluation:
                 if not (self._options.resume or self.progress.scored or self.progress.errors):
                     self._writer.discard()
                 raise
-            summary = summarize(Run(self._folder))
+            summary = summarize(Run(self.folder))
             recorded = sum(summary["usage"].values())
             summary["usage"]["unfinished_tokens"] = self._budget.spent - recorded
             summary["stopped"] = self._stopped
@@ -113,45 +102,44 @@ class Evaluation:
         return summary
 
     async def _play_run(self) -> None:
-        settings, options = self._settings, self._options
         main = asyncio.current_task()
         assert main is not None
-        with suppress(NotImplementedError, RuntimeError):  # On Windows, or off the main thread.
-            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, main.cancel)
-        async with open_session(options.timeout_s) as session:
+        missing = self.progress.planned - self.progress.scored
+        if missing == 0:
+            return
+        host = self._host()
+        try:
+            limit = await host.open(missing)
+            # After `open`, since Ray sets a handler of its own.
+            with suppress(NotImplementedError, RuntimeError):  # On Windows, or off the main thread.
+                asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, main.cancel)
+            await self._play_all(host, 1 if self._learns else limit)
+        except BaseExceptionGroup as group:
+            raise group.exceptions[0] from None
+        finally:
+            await host.close()
 
-            def model(name: str, access: Access) -> Model:
-                endpoint = Endpoint(session, access.url(), access.key(), options.max_retries)
-                return Model(endpoint, name, settings.sampling())
+    def _host(self) -> Host:
+        # A bot that learns plays one episode after another, which a cluster can't speed up.
+        if self._options.ray is None or self._learns:
+            return LocalHost(self._plan, self._budget)
+        from playfield.runs.cluster import RayHost
 
-            partner = settings.partner_model
-            team = Team(
-                self._bot or model(str(settings.model), options.model),
-                model(partner, options.partner) if partner else None,
-                self._budget,
-            )
-            try:
-                await self._play_all(team)
-            except BaseExceptionGroup as group:
-                raise group.exceptions[0] from None
+        return RayHost(self._plan, self._budget, self._header)
 
-    async def _play_all(self, team: Team) -> None:
-        needs = self._environment.needs(self._args)
-        limit = self._options.concurrency or default_concurrency(needs, team.has_model)
-        limit = 1 if team.learns else min(limit, self.progress.planned)
-        allow_open_files(limit)
+    async def _play_all(self, host: Host, limit: int) -> None:
         running = 0
         one_ended = asyncio.Event()
 
         async def play(job: Job) -> None:
             nonlocal running
-            await self._play(team, job)
+            await self._play(host, job)
             running -= 1
             one_ended.set()
 
         async with asyncio.TaskGroup() as tasks:
-            for job in self._pending(team):
-                while running >= limit or (team.has_model and not self._budget.has_room(running)):
+            for job in self._pending():
+                while running >= limit or not self._budget.has_room(running):
                     one_ended.clear()
                     await one_ended.wait()
                 if self._stopped:
@@ -159,10 +147,10 @@ class Evaluation:
                 running += 1
                 tasks.create_task(play(job))
 
-    def _pending(self, team: Team) -> Iterator[Job]:
+    def _pending(self) -> Iterator[Job]:
         """Episodes that erred come last, so that they can't keep the others from being played."""
         jobs = self._settings.jobs
-        if team.learns:
+        if self._learns:
             yield from jobs(self._args)
             return
         scored, erred = self._writer.scored, self._writer.erred
@@ -170,23 +158,20 @@ class Evaluation:
         if erred:
             yield from (j for j in jobs(self._args) if j.key in erred and j.key not in scored)
 
-    async def _play(self, team: Team, job: Job) -> None:
+    async def _play(self, host: Host, job: Job) -> None:
         record = Record.of(job)
+        name = f"{EPISODE_FOLDERS}/{job.index}-{job.rollout}"
+        folder = self.folder / name
         if job.key in self._writer.scored:
             # A bot that learns gets its memory back by playing the run so far again.
-            async with LiveEpisode(self._environment, self._args, job.example) as live:
-                await team.play(live, job, record)
+            await host.play(job, record, folder)
             return
-        name = f"{EPISODE_FOLDERS}/{job.index}-{job.rollout}"
-        folder = self._folder / name
         if self._options.resume:
             shutil.rmtree(folder, ignore_errors=True)
         failure: Exception | None = None
         try:
-            if team.has_model:
-                self._budget.check()
-            async with LiveEpisode(self._environment, self._args, job.example, folder) as live:
-                await team.play(live, job, record)
+            self._budget.check()
+            await host.play(job, record, folder)
         except BudgetSpentError:
             self._stopped = OUT_OF_TOKENS
             return
@@ -205,13 +190,13 @@ class Evaluation:
         if self._endpoint_errors >= MAX_ENDPOINT_ERRORS:
             raise FatalError(f"{MAX_ENDPOINT_ERRORS} episodes in a row failed. {failure}")
         # What a bot learns after a gap would differ from what it learns once that is filled.
-        if failure and (team.learns or getattr(failure, "errno", None) == errno.ENOSPC):
+        if failure and (self._learns or getattr(failure, "errno", None) in DISK_FULL):
             raise FatalError(record.error or str(failure))
 
     def _save(self, record: Record, failure: Exception | None) -> None:
         if record.reward is None:
-            known = isinstance(failure, EndpointError | GameError)
-            record.error = str(failure) if known else f"{type(failure).__name__}: {failure}"
+            assert failure is not None
+            record.error = describe(failure)
             self.progress.errors += 1
         else:
             self.progress.scored += 1

@@ -25,6 +25,7 @@ SUMMARY = "summary.json"
 EPISODE_FOLDERS = "episodes"
 LOCK = ".lock"
 
+DISK_FULL = (errno.ENOSPC, errno.EDQUOT)
 SYNC_EVERY_S = 1.0
 # Held back, and given up when the disk fills, for the episodes that have ended by then.
 RESERVE_BYTES = 8 * 2**20
@@ -123,6 +124,38 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
         draft.unlink(missing_ok=True)
 
 
+@contextmanager
+def claimed(path: Path, marker: str, *, resume: bool) -> Iterator[bool]:
+    """Locks a new folder, or one to resume. Yields whether it has its `marker` file already."""
+
+    def require_empty() -> None:
+        if (path / marker).exists():
+            raise ValueError(f"{path} holds a run. Add --resume, or choose another --out.")
+        if path.exists() and any(f.name not in (LOCK, f".{marker}.draft") for f in path.iterdir()):
+            raise ValueError(f"{path} is not empty. Choose another --out.")
+
+    if resume and not path.is_dir():
+        raise ValueError(f"There is no run to resume at {path}.")
+    # A run that died before it wrote anything left an empty folder.
+    resume = resume and (path / marker).exists()
+    if not resume:
+        require_empty()
+        path.mkdir(parents=True, exist_ok=True)
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(FileLock(path / LOCK, timeout=0))
+        except Timeout:
+            raise ValueError(f"Another process is writing to {path}.") from None
+        if not resume:
+            require_empty()  # Another process may have come and gone meanwhile.
+        yield resume
+
+
+def changed_settings(path: Path, changes: dict[str, tuple[Any, Any]]) -> ValueError:
+    named = "; ".join(f"{name} was {old!r} and is {new!r}" for name, (old, new) in changes.items())
+    return ValueError(f"Can't resume {path} with other settings: {named}.")
+
+
 class RunWriter:
     """The one process that may write a run folder."""
 
@@ -132,22 +165,10 @@ class RunWriter:
         self.scored: set[tuple[int, int]] = set()
         self.erred: set[tuple[int, int]] = set()
         self.recorded_tokens = 0
-        if resume and not path.is_dir():
-            raise ValueError(f"There is no run to resume at {path}.")
-        # A run that died before it wrote anything left an empty folder.
-        resume = resume and (path / HEADER).exists()
         with ExitStack() as stack:
-            if not resume:
-                self._require_empty()
-                path.mkdir(parents=True, exist_ok=True)
-            try:
-                stack.enter_context(FileLock(path / LOCK, timeout=0))
-            except Timeout:
-                raise ValueError(f"Another process is writing to {path}.") from None
-            if resume:
+            if stack.enter_context(claimed(path, HEADER, resume=resume)):
                 self._reopen(header)
             else:
-                self._require_empty()  # Another process may have come and gone meanwhile.
                 with replacing(path / HEADER) as file:
                     file.write(to_json(header.model_dump(), indent=True))
             self._file = stack.enter_context((path / EPISODES).open("ab", buffering=0))
@@ -157,22 +178,11 @@ class RunWriter:
             self._synced_at = time.monotonic()
             self._stack = stack.pop_all()
 
-    def _require_empty(self) -> None:
-        if (self.path / HEADER).exists():
-            raise ValueError(f"{self.path} holds a run. Add --resume, or choose another --out.")
-        if self.path.exists() and any(
-            file.name not in (LOCK, f".{HEADER}.draft") for file in self.path.iterdir()
-        ):
-            raise ValueError(f"{self.path} is not empty. Choose another --out.")
-
     def _reopen(self, header: Header) -> None:
         run = Run(self.path)
         changes = run.header.settings.differences(header.settings)
         if changes := changes or run.header.changed_versions(header):
-            named = "; ".join(
-                f"{k} was {old!r} and is {new!r}" for k, (old, new) in changes.items()
-            )
-            raise ValueError(f"Can't resume {self.path} with other settings: {named}.")
+            raise changed_settings(self.path, changes)
         kept = []
         for offset, outcome in run.read(Outcome):
             if outcome.reward is None:
@@ -194,7 +204,7 @@ class RunWriter:
         try:
             self._write(line)
         except OSError as error:
-            if error.errno in (errno.ENOSPC, errno.EDQUOT) and not self._reserve.closed:
+            if error.errno in DISK_FULL and not self._reserve.closed:
                 self._reserve.close()
                 self._write(line)
             raise

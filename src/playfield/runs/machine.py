@@ -34,11 +34,15 @@ def free_memory_mb() -> int:
     return free // 2**20
 
 
+def episodes_per_core(needs: Needs, waits_for_model: bool) -> int:
+    if not waits_for_model:
+        return 1
+    return WAITING_GAMES_PER_CORE if needs.blocking else DEFAULT_REQUESTS
+
+
 def default_concurrency(needs: Needs, waits_for_model: bool) -> int:
-    if needs.blocking:
-        limit = usable_cores() * (WAITING_GAMES_PER_CORE if waits_for_model else 1)
-    else:
-        limit = DEFAULT_REQUESTS if waits_for_model else 1
+    # Text games all run in one thread.
+    limit = episodes_per_core(needs, waits_for_model) * (usable_cores() if needs.blocking else 1)
     if needs.memory_mb:
         limit = min(limit, int(free_memory_mb() * MEMORY_SHARE / needs.memory_mb))
     return max(1, limit)

@@ -6,8 +6,9 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
+from playfield.agents.failures import EndpointError
 from playfield.chat import Message
-from playfield.episode import Episode
+from playfield.episode import Episode, GameError
 from playfield.runs.settings import Job, Settings
 
 
@@ -40,6 +41,12 @@ class Header(BaseModel):
             for name, then in self.versions.items()
             if name != "playfield" and then != now.versions.get(name)
         }
+
+
+def describe(failure: Exception) -> str:
+    """A record's `error`."""
+    known = isinstance(failure, EndpointError | GameError)
+    return str(failure) if known else f"{type(failure).__name__}: {failure}"
 
 
 class Usage(BaseModel):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from difflib import get_close_matches
 from itertools import islice
 from typing import Any
 
@@ -9,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from playfield.environment import Arguments, Environment, Example, Split
 from playfield.registry import find_environment
+from playfield.validation import unknown
 
 MAX_EXAMPLES = 1_000_000
 
@@ -54,6 +56,9 @@ class Settings(BaseModel):
         args = {key: value for key, value in self.args.items() if key != "partner"}
         if name in environment.bots:
             return self.model_copy(update={"args": args | {"partner": name}, "partner_model": None})
+        # Many servers take any model name, so a slip would pass for a score with the bot.
+        if get_close_matches(name.lower(), environment.bots, cutoff=0.8):
+            raise ValueError(unknown("partner", name, environment.bots))
         return self.model_copy(update={"args": args, "partner_model": name})
 
     def arguments(self) -> Any:

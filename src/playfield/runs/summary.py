@@ -16,10 +16,49 @@ BySeed = dict[tuple[str | None, int], list[float]]
 MAX_ERROR_KINDS = 5
 
 
+class Scores:
+    """A run's rewards and metrics, packed, since a run may have millions."""
+
+    def __init__(self) -> None:
+        self._seeds: dict[tuple[str | None, int], int] = {}
+        # By name: each value's place in `_seeds`, and the value. The reward has no name.
+        self._columns: dict[str | None, tuple[array[int], array[float]]] = defaultdict(
+            lambda: (array("l"), array("d"))
+        )
+
+    @classmethod
+    def of(cls, run: Run) -> "Scores":
+        scores = cls()
+        for _, outcome in run.read(Outcome):
+            scores.add(outcome)
+        return scores
+
+    def add(self, outcome: Outcome) -> None:
+        if outcome.reward is None:
+            return
+        seed = self._seeds.setdefault((outcome.mission, outcome.seed), len(self._seeds))
+        for name, value in ((None, outcome.reward), *outcome.metrics.items()):
+            if value is not None:
+                seeds, values = self._columns[name]
+                seeds.append(seed)
+                values.append(value)
+
+    @property
+    def metrics(self) -> list[str]:
+        return [name for name in self._columns if name is not None]
+
+    def by_seed(self, metric: str | None = None) -> BySeed:
+        """A metric, or the reward."""
+        keys = list(self._seeds)
+        grouped: BySeed = defaultdict(list)
+        for seed, value in zip(*self._columns.get(metric, ((), ())), strict=True):
+            grouped[keys[seed]].append(value)
+        return grouped
+
+
 def summarize(run: Run) -> dict[str, Any]:
     """Errors are counted, and are in no mean."""
-    rewards: BySeed = defaultdict(list)
-    metrics: dict[str, array[float]] = defaultdict(lambda: array("d"))
+    scores = Scores()
     errors: Counter[str] = Counter()
     end_reasons: Counter[str] = Counter()
     usage = Usage()
@@ -32,11 +71,9 @@ def summarize(run: Run) -> dict[str, Any]:
             errors[str(outcome.error)] += 1
             continue
         places.append((outcome.key, offset))
-        rewards[outcome.mission, outcome.seed].append(outcome.reward)
+        scores.add(outcome)
         end_reasons[outcome.end_reason] += 1
-        for name, value in outcome.metrics.items():
-            if value is not None:
-                metrics[name].append(value)
+    metrics = {name: estimate(scores.by_seed(name).values()) for name in scores.metrics}
     settings = run.header.settings
     details = Details(run, [offset for _, offset in sorted(places)])
     return {
@@ -45,8 +82,9 @@ def summarize(run: Run) -> dict[str, Any]:
         "planned": run.header.planned_episodes,
         "episodes": len(places) + errors.total(),
         "errors": errors.total(),
-        "reward": estimate(rewards.values()),
-        "metrics": {name: fmean(values) for name, values in metrics.items()},
+        "reward": estimate(scores.by_seed().values()),
+        "metrics": {name: each["mean"] for name, each in metrics.items()},
+        "metrics_ci95": {name: each["ci95"] for name, each in metrics.items()},
         "end_reasons": dict(end_reasons.most_common()),
         "error_messages": dict(errors.most_common(MAX_ERROR_KINDS)),
         "usage": usage.model_dump(),
@@ -60,7 +98,8 @@ def compare(a: Run, b: Run) -> dict[str, Any]:
     differences = a.header.settings.differences(b.header.settings)
     if "env" in differences:
         raise ValueError("Can't compare a run of {} with a run of {}.".format(*differences["env"]))
-    (rewards_a, metrics_a), (rewards_b, metrics_b) = _by_seed(a), _by_seed(b)
+    of_a, of_b = Scores.of(a), Scores.of(b)
+    rewards_a, rewards_b = of_a.by_seed(), of_b.by_seed()
     shared = rewards_a.keys() & rewards_b.keys()
     if not shared:
         raise ValueError(f"{a.path} and {b.path} have no scored seed in common.")
@@ -72,23 +111,11 @@ def compare(a: Run, b: Run) -> dict[str, Any]:
         "settings": differences | a.header.changed_versions(b.header),
         "reward": _paired(rewards_a, rewards_b),
         "metrics": {
-            name: _paired(values, metrics_b[name])
-            for name, values in metrics_a.items()
-            if values.keys() & metrics_b.get(name, {}).keys()
+            name: _paired(values_a, values_b)
+            for name in of_a.metrics
+            if (values_a := of_a.by_seed(name)).keys() & (values_b := of_b.by_seed(name)).keys()
         },
     }
-
-
-def _by_seed(run: Run) -> tuple[BySeed, dict[str, BySeed]]:
-    rewards: BySeed = defaultdict(list)
-    metrics: dict[str, BySeed] = defaultdict(lambda: defaultdict(list))
-    for _, outcome in run.read(Outcome):
-        if outcome.reward is not None:
-            rewards[outcome.mission, outcome.seed].append(outcome.reward)
-            for name, value in outcome.metrics.items():
-                if value is not None:
-                    metrics[name][outcome.mission, outcome.seed].append(value)
-    return rewards, metrics
 
 
 def _paired(a: BySeed, b: BySeed) -> dict[str, Any]:

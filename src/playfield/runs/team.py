@@ -14,6 +14,7 @@ from playfield.environment import Bot, Player
 from playfield.episode import Episode, GameError, Turn
 from playfield.runs.budget import Budget
 from playfield.runs.live import LiveEpisode
+from playfield.runs.prompts import PromptLog
 from playfield.runs.records import Record
 from playfield.runs.settings import Job
 
@@ -26,15 +27,9 @@ class Team:
     partner: Model | None
     budget: Budget
 
-    @property
-    def learns(self) -> bool:
-        return isinstance(self.lead, Bot) and self.lead.learns
-
-    @property
-    def has_model(self) -> bool:
-        return isinstance(self.lead, Model) or self.partner is not None
-
-    async def play(self, live: LiveEpisode, job: Job, record: Record) -> None:
+    async def play(
+        self, live: LiveEpisode, job: Job, record: Record, log: PromptLog | None
+    ) -> None:
         """Play to the end. `record` holds the replies so far if this raises."""
         episode = live.episode
         lead: Player | Model
@@ -46,7 +41,7 @@ class Team:
         while (turn := episode.turn) is not None:
             agent = self.partner if self.partner and turn.seat != episode.lead_seat else lead
             if isinstance(agent, Model):
-                await self._model_turn(agent, live, turn, seats[turn.seat], record)
+                await self._model_turn(agent, live, turn, seats[turn.seat], record, log)
             else:
                 await live.call(_bot_turn, agent, episode, turn, record)
         if not isfinite(episode.result.reward):
@@ -62,9 +57,12 @@ class Team:
         turn: Turn[Any],
         sent: SentPrompt[Message],
         record: Record,
+        log: PromptLog | None,
     ) -> None:
         self.budget.check()
         messages = sent.update(await live.messages(turn))
+        if log:
+            await live.call(log.add, turn.seat, messages, turn.tools)
         try:
             completion = await model.reply(messages, turn.tools)
         except ContextOverflowError:
