@@ -25,10 +25,11 @@ def report(args: LewisArguments, details: Sequence[Mapping[str, Any]]) -> dict[s
     by_episode = [sum(map(_success, episode)) / args.num_rounds for episode in episodes]
     found: dict[str, Any] = {"learning_curve": _curve(by_episode, "episodes")}
     if args.num_rounds > 1:
-        by_round = [0.0] * args.num_rounds
+        wins = [0] * args.num_rounds
         for episode in episodes:
             for number, played in enumerate(episode):
-                by_round[number] += _success(played) / len(episodes)
+                wins[number] += _success(played)
+        by_round = [count / len(episodes) for count in wins]
         found["learning_curve_by_round"] = _curve(by_round, "rounds")
 
     # A code that the scramble hid from the receiver is no language between the two.
@@ -76,5 +77,7 @@ def _measures(args: LewisArguments, rounds: Rounds, key: str) -> dict[str, float
     if args.num_attributes is not None:
         measures["topsim"] = language.topographic_similarity(targets, messages)
         measures["posdis"] = language.posdis(targets, messages)
+        # Below 1 if attributes are correlated, as they are among a few held-out objects.
+        measures["posdis_ideal"] = language.posdis(targets, targets)
         measures["bosdis"] = language.bosdis(targets, messages)
     return measures

@@ -65,7 +65,7 @@ ATTRIBUTES = tuple(
 )
 MAX_VALUES = 16
 
-# All of one length, and no word starts or ends with a letter that a signal starts or ends with.
+# All of one length. None starts as any word starts, or ends as any word ends.
 SIGNAL_LENGTH = 5
 _SPELLINGS = product("qvz", "aeiou", "bdfklmnprt", "aeiou", "jv")
 SIGNALS = tuple(shuffled(list(map("".join, _SPELLINGS)), "lewis signals")[:512])
