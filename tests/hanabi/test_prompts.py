@@ -1,3 +1,4 @@
+import playfield
 from playfield.hanabi.prompts import MAX_NOTES_LENGTH
 from tests.hanabi.tables import make_moves, table
 from tests.text_games import last_text
@@ -44,3 +45,11 @@ def test_recent_history_is_one_message_that_stands_alone():
 def test_a_turn_limit_is_told_only_if_it_can_be_reached():
     assert "after turn 30" in table(max_turns=30).turn.messages[0]["content"]
     assert "after turn" not in table().turn.messages[0]["content"]
+
+
+def test_each_seat_is_told_of_its_last_turn_once():
+    episode, told = playfield.make("hanabi-xml", num_players=4), []
+    while turn := episode.turn:
+        told.append("deck 0, your last turn." in last_text(episode))
+        make_moves(episode, "D0" if "D0" in turn.view.legal_moves else turn.view.legal_moves[-1])
+    assert told == [False] * (len(told) - 4) + [True] * 4

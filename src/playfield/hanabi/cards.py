@@ -40,15 +40,18 @@ def playable_cards(fireworks: tuple[int, ...]) -> CardSet:
     return sum(1 << 5 * colour + top for colour, top in enumerate(fireworks) if top < 5)
 
 
-def needed_cards(fireworks: Sequence[int], discards: Sequence[Card]) -> CardSet:
+def needed_of_colour(colour: int, fireworks: Sequence[int], discards: Sequence[Card]) -> CardSet:
     """The cards that are not yet played, and whose firework can still reach them."""
     needed = 0
-    for colour, top in enumerate(fireworks):
-        for card in CARDS[5 * colour + top : 5 * colour + 5]:
-            if discards.count(card) == COPIES[card]:
-                break
-            needed |= BIT[card]
+    for card in CARDS[5 * colour + fireworks[colour] : 5 * colour + 5]:
+        if discards.count(card) == COPIES[card]:
+            break
+        needed |= BIT[card]
     return needed
+
+
+def needed_cards(fireworks: Sequence[int], discards: Sequence[Card]) -> CardSet:
+    return sum(needed_of_colour(colour, fireworks, discards) for colour in range(len(COLOURS)))
 
 
 def last_copies(discards: Sequence[Card]) -> CardSet:

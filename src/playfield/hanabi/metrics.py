@@ -1,6 +1,6 @@
 """Counts that explain a score."""
 
-from playfield.hanabi.cards import BIT, CARDS, COPIES, needed_cards, playable_cards
+from playfield.hanabi.cards import BIT, CARDS, COLOUR_OF, COPIES, needed_of_colour, playable_cards
 from playfield.hanabi.view import Event, View
 
 COUNTS = ("plays", "known_plays", "misplays", "discards", "last_copies_discarded", "hints_given")
@@ -15,8 +15,8 @@ def count_move(counts: dict[str, float], view: View, event: Event) -> None:
         counts["discards"] += 1
         card = event.card
         if view.discards.count(card) == COPIES[card] - 1:
-            is_needed = BIT[card] & needed_cards(view.fireworks, view.discards)
-            counts["last_copies_discarded"] += bool(is_needed)
+            needed = needed_of_colour(COLOUR_OF[card], view.fireworks, view.discards)
+            counts["last_copies_discarded"] += bool(BIT[card] & needed)
     elif kind == "play":
         counts["plays"] += 1
         counts["known_plays"] += _known_playable(view, int(event.move[1]))

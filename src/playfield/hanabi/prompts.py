@@ -68,16 +68,15 @@ class Style:
         self.system_prompt = rules + _ANSWER + (_ASK_FOR_NOTES if prompt_style == "notes" else "")
 
     def render(self, view: View) -> str:
-        seat, hands, knowledge, fireworks, discards, tokens, lives, deck, final, history, *_ = view
-        lines = list(map(_describe, history[-self._moves_shown :]))
+        seat, knowledge, history = view.seat, view.knowledge, view.history
+        lines = [*map(_describe, history[-self._moves_shown :])]
         lines.append(
-            f"Turn {len(history) + 1}. Hint tokens {tokens}, lives {lives}, deck {deck}"
-            f"{'' if final is None else ', your last turn'}.\n{_fireworks(fireworks)}"
-            f"\nDiscards: {' '.join(discards) or 'none'}"
+            f"Turn {len(history) + 1}. {_counters(view.hint_tokens, view.lives, view.deck_size)}\n"
+            f"{_fireworks(view.fireworks)}\nDiscards: {' '.join(view.discards) or 'none'}"
         )
-        for other, hand in enumerate(hands):
+        for other, hand in enumerate(view.hands):
             if other == seat:
-                lines.append(_own_hand(seat, knowledge[seat]))
+                lines.append(_OWN_SEATS[seat] + "".join(map(_own_slot, _SLOTS, knowledge[seat])))
             elif self._shows_knowledge:
                 cards = zip(hand, map(_hinted, knowledge[other]), strict=True)
                 shown = (card if told == "?" else f"{card}[{told}]" for card, told in cards)
@@ -95,6 +94,8 @@ class Style:
 style_for = lru_cache(maxsize=64)(Style)
 
 _SEATS = tuple(f"Seat {seat}: " for seat in range(5))
+_OWN_SEATS = tuple(f"Seat {seat} (you):" for seat in range(5))
+_SLOTS = tuple(range(5))
 
 
 def reminder(view: View) -> str:
@@ -115,6 +116,11 @@ def _describe(event: Event) -> str:
 
 
 @cache
+def _counters(tokens: int, lives: int, deck_size: int) -> str:
+    return f"Hint tokens {tokens}, lives {lives}, deck {deck_size or '0, your last turn'}."
+
+
+@cache
 def _fireworks(fireworks: tuple[int, ...]) -> str:
     return "Fireworks: " + " ".join(map("{}{}".format, COLOURS, fireworks))
 
@@ -128,12 +134,9 @@ def _hinted(cards: CardSet) -> str:
     return f"{'?' if colours == COLOURS else colours}/{'?' if ranks == RANKS else ranks}"
 
 
-_OWN_HAND = {size: "Seat %d (you):" + "".join(f" {i}=%s" for i in range(size)) for size in (4, 5)}
-
-
-@lru_cache(maxsize=8192)
-def _own_hand(seat: int, knowledge: tuple[CardSet, ...]) -> str:
-    return _OWN_HAND[len(knowledge)] % (seat, *map(_hinted, knowledge))
+@cache
+def _own_slot(slot: int, cards: CardSet) -> str:
+    return f" {slot}={_hinted(cards)}"
 
 
 def _deductions(view: View) -> list[str]:

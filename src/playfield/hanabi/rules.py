@@ -13,6 +13,8 @@ LIVES = 3
 PERFECT_SCORE = 25
 
 _CLUE_BITS = {card: 1 << CLUES.index(card[0]) | 1 << CLUES.index(card[1]) for card in CARDS}
+# Several times as fast as int().
+_NUMBERS = {str(number): number for number in range(5)}
 # There are only a few thousand different events, and finding one is faster than making it.
 _event = cache(Event)
 
@@ -111,7 +113,7 @@ class Game:
         return event
 
     def _hint(self, seat: int, move: Move) -> Event:
-        target, clue = int(move[0]), move[2]
+        target, clue = _NUMBERS[move[0]], move[2]
         matching = TOUCHED_BY[clue]
         knowledge = list(self.knowledge[target])
         touched: tuple[int, ...] = ()
@@ -126,7 +128,7 @@ class Game:
         return _event(seat, move, "hint", "", touched)
 
     def _use_card(self, seat: int, move: Move) -> Event:
-        card = self._replace_card(seat, int(move[1]))
+        card = self._replace_card(seat, _NUMBERS[move[1]])
         if move[0] == "D":
             self.hint_tokens += 1
             self._discard(card)
