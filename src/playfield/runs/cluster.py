@@ -3,8 +3,11 @@
 import asyncio
 import logging
 import os
+import sys
 import tempfile
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from math import ceil
 from pathlib import Path
@@ -94,6 +97,20 @@ def _on(*nodes: str) -> dict[str, str]:
     return {"ray.io/node-id": f"in({','.join(nodes)})"}
 
 
+@contextmanager
+def _stdout_to_stderr() -> Iterator[None]:
+    """Ray logs to standard output, from C++ too, and that is kept for results."""
+    sys.stdout.flush()
+    saved = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        yield
+    finally:
+        sys.stdout.flush()
+        os.dup2(saved, 1)
+        os.close(saved)
+
+
 class RayHost(Host):
     def __init__(self, plan: Plan, budget: Budget, header: Header) -> None:
         self._plan = plan
@@ -105,12 +122,15 @@ class RayHost(Host):
         self._busy: Counter[Any] = Counter()
         self._changed = asyncio.Event()
         self._starting: set[asyncio.Task[None]] = set()
+        self._stack = ExitStack()
         self._last_loss = "none has started"
 
     async def open(self, episodes: int) -> int:
         plan = self._plan
         if plan.options.ray == "local":  # Ray's word for starting a cluster of its own.
             raise ValueError("--ray takes the address of a running cluster, or auto.")
+        self._stack.enter_context(_stdout_to_stderr())
+        self._stack.callback(ray.shutdown)
         try:
             ray.init(plan.options.ray, log_to_driver=False, logging_level=logging.ERROR)
         except (ConnectionError, RuntimeError) as error:
@@ -213,4 +233,4 @@ class RayHost(Host):
     async def close(self) -> None:
         for task in self._starting:
             task.cancel()
-        ray.shutdown()
+        self._stack.close()

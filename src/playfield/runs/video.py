@@ -23,8 +23,10 @@ def filming(episode: Episode[Any], path: Path) -> Iterator[None]:
     path.parent.mkdir(parents=True, exist_ok=True)
     with replacing(path) as file, av.open(file, "w", format="mp4") as container:
         rate = (1000 / episode.game.tick_ms).limit_denominator(1001)
-        stream = container.add_stream("libx264", rate, {"preset": "veryfast", "crf": "25"})
-        stream.width, stream.height, stream.pix_fmt = width, height, "yuv420p"
+        quality = {"preset": "veryfast", "crf": "25"}
+        stream = container.add_stream(
+            "libx264", rate, quality, width=width, height=height, pix_fmt="yuv420p"
+        )
 
         def add(frame: Frame) -> None:
             pixels = np.ascontiguousarray(frame.rgb[:height, :width])
