@@ -50,9 +50,9 @@ class Driver:
         if self._game.probe_ticks is None:
             self.score()
 
-    def score(self) -> None:
+    def score(self, again: bool = False) -> None:
         """Read the state, unless this tick has been read."""
-        if self.referee.state["tick"] != self.tick:
+        if again or self.referee.state["tick"] != self.tick:
             self.ledger.read(self.referee.judge(self._session.state(), self.tick))
             if self.witness:
                 self.witness(self.referee.state)
@@ -74,7 +74,7 @@ class Driver:
             if self.camera:
                 self.camera(self._session.frame())
             if self.tick < stop or self.tick == self._time_limit:
-                self.score()
+                self.score(again=True)
                 if not self.over:
                     raise GameError(f"{self._game.title} stopped, neither won nor lost.")
             elif stride and self.tick % stride == 0:

@@ -147,11 +147,13 @@ class Bench:
     def lost(self) -> Record:
         return self.play(applicable(self.trials.loss))
 
-    def effects(self, other: Record) -> list[str]:
-        """How `other` ended unlike `acted`, leaving out what varies between equal plays."""
-        acted, again = self.acted, self.acted_again
-        varying = differences(acted.final, again.final)
-        effects = [name for name in differences(acted.final, other.final) if name not in varying]
-        if acted.last_frame == again.last_frame != other.last_frame:
-            effects.append("the picture")
-        return effects
+    def unlike(self, one: Record, other: Record) -> list[str]:
+        """The fields in which two plays ended unlike, but for those that vary in equal plays."""
+        varying = differences(self.acted.final, self.acted_again.final)
+        return [name for name in differences(one.final, other.final) if name not in varying]
+
+    def effects(self, one: Record, other: Record) -> list[str]:
+        """Those fields, and the picture if it is the same in equal plays."""
+        steady = self.acted.last_frame == self.acted_again.last_frame
+        redrawn = steady and one.last_frame != other.last_frame
+        return self.unlike(one, other) + ["the picture"] * redrawn

@@ -3,10 +3,9 @@
 import gc
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from itertools import zip_longest
 from pathlib import Path
 from unittest import mock
 
@@ -15,13 +14,12 @@ import psutil
 
 from playfield.episode import GameError
 from playfield.wargames.bots import reply_of
-from playfield.wargames.controls import keys_of
+from playfield.wargames.controls import MAX_WAIT_MS, keys_of
 from playfield.wargames.episode import WarGamesEpisode
 from playfield.wargames.game import Game
 from playfield.wargames.scripts import Step, click, fixed, press, scroll, wait
 from playfield.wargames.trials import Play
 from playfield.wargames.verify.bench import Bench, Fault, NotApplicable, Record, require
-from playfield.wargames.verify.lockstep import idle_twin
 
 MODIFIERS = ("Control", "Alt", "Shift", "Meta")
 CLICK_COLUMNS, CLICK_ROWS = 12, 8
@@ -77,24 +75,24 @@ def break_ins(bench: Bench) -> str:
 
 def parallel(bench: Bench) -> str:
     """One episode acts while another waits, step for step."""
-    acts = [*bench.trials.act, [wait(5000)]]
-    pairs = list(zip_longest(acts, idle_twin(bench), fillvalue=[wait(0)]))
+    # Call by call, so that each runs while the other has keys down.
+    acts = [[call] for step in (*bench.trials.act, [wait(MAX_WAIT_MS)]) for call in step]
+    idle = [[wait(100)]] * len(acts)
     meeting = threading.Barrier(2, timeout=MEETING_SECONDS)
 
     def meet() -> None:
         with suppress(threading.BrokenBarrierError):
             meeting.wait()
 
-    def play(steps: tuple[Step, ...]) -> Record:
+    def play(steps: Sequence[Step]) -> Record:
         try:
             return bench.play(Play(bench.trials.mission, fixed(*steps)), meet)
         finally:
             meeting.abort()
 
     with ThreadPoolExecutor(2) as pool:
-        acting, waiting = pool.map(play, zip(*pairs, strict=True))
-    require(acting.final != waiting.final, "An episode that waited ended like one that acted.")
-    disturbed = [effect for effect in bench.effects(acting) if effect != "the picture"]
+        acting, waiting = pool.map(play, (acts, idle))
+    disturbed = bench.unlike(acting, bench.acted) or bench.unlike(waiting, bench.play_steps(idle))
     if disturbed and bench.game.drift:
         raise NotApplicable(f"Both ran, but drift hides a disturbance. {bench.game.drift}")
     require(not disturbed, f"Beside another episode, {', '.join(disturbed)} came out otherwise.")

@@ -37,14 +37,14 @@ def waits(total_ms: int) -> list[Step]:
     return [[wait(ms)] for ms in (*[MAX_WAIT_MS] * whole, rest)]
 
 
-def idle_twin(bench: Bench) -> list[Step]:
+def _idle_twin(bench: Bench) -> list[Step]:
     """Waits that last exactly as many ticks as `bench.acted`."""
     return waits(ceil(bench.acted.final["tick"] * bench.game.tick_ms))
 
 
 def input_reaches(bench: Bench) -> str:
-    waited = bench.play_steps(idle_twin(bench))
-    effects = [name for name in bench.effects(waited) if name not in ("tick", "the picture")]
+    waited = bench.play_steps(_idle_twin(bench))
+    effects = [name for name in bench.unlike(bench.acted, waited) if name != "tick"]
     require(effects, "The state after input is the same as after waiting for as long.")
     return f"Input changed {', '.join(effects[:5])}."
 

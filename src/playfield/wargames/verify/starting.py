@@ -64,18 +64,14 @@ def starts(bench: Bench) -> str:
 def seed_matters(bench: Bench) -> str:
     if bench.trials.seedless:
         raise NotApplicable(bench.trials.seedless)
-    effects = bench.effects(bench.play(Play(bench.trials.mission, bench.act_script, seed=1)))
+    reseeded = bench.play(Play(bench.trials.mission, bench.act_script, seed=1))
+    effects = bench.effects(bench.acted, reseeded)
     require(effects, "Seeds 0 and 1 gave the same episode.")
     return f"Another seed changed {', '.join(effects[:5])}."
 
 
 def difficulty_matters(bench: Bench) -> str:
     missions = applicable(bench.trials.difficulties)
-    one, other = (bench.play(Play(mission, bench.act_script)) for mission in missions)
-    # By way of `acted`, so that what varies between equal plays doesn't count.
-    steady = {*bench.effects(one), *bench.effects(other)}
-    effects = [name for name in sorted(steady) if one.final.get(name) != other.final.get(name)]
-    if "the picture" in steady and one.last_frame != other.last_frame:
-        effects.append("the picture")
+    effects = bench.effects(*(bench.play(Play(each, bench.act_script)) for each in missions))
     require(effects, f"{' and '.join(missions)} gave the same episode.")
     return f"Another difficulty changed {', '.join(effects[:5])}."

@@ -73,7 +73,7 @@ class Doom(Game):
         "ArrowUp or w walks forward, ArrowDown or s back. ArrowLeft and ArrowRight turn. a and d "
         "(or , and .) sidestep, as do the turning keys with Alt. Shift runs. Control or the left "
         "button fires. Space or e opens doors and presses switches. 1 to 7 and the wheel choose a "
-        "weapon. Tab shows and hides the map. move_mouse turns you to face that column of the "
+        "weapon. move_mouse turns you to face that column of the "
         "frame, and the pointer then returns to the middle. Aim up and down is automatic."
     )
     fields = {  # noqa: RUF012

@@ -51,7 +51,8 @@ class Engine:
             self._configure(launch)
             with self.calling():
                 self.game.init()
-            (self._folder / "instance").write_text(self.game.get_instance_id())
+            (self._folder / f"{self.game.get_instance_id()}.instance").touch()
+            self.game.send_game_command("show_messages 0")
             self.game.send_game_command(f'logfile "{Path(self._log.name).as_posix()}"')
         except BaseException:
             self.close()
@@ -107,6 +108,5 @@ class Engine:
         )
         game.set_render_hud(True)
         game.set_render_messages(True)
-        game.set_automap_render_textures(False)
         names = (*BINDINGS, "TURN_LEFT_RIGHT_DELTA")
         game.set_available_buttons([getattr(vizdoom.Button, name) for name in names])

@@ -15,18 +15,16 @@ def sweep(folder: str) -> None:
     import psutil
 
     config = Path(folder, "engine.ini")
+    # The file names an engine that has already ended, and a command line one that is starting.
+    instances = [path.stem for path in Path(folder).glob("*.instance")]
     for process in psutil.process_iter(["cmdline"]):
         arguments = process.info["cmdline"] or []
         if "+viz_instance_id" in arguments and str(config) in arguments:
             with suppress(psutil.NoSuchProcess):
                 process.kill()
-            instance = arguments[arguments.index("+viz_instance_id") + 1]
-            for shared in Path("/dev/shm").glob(f"ViZDoom*{instance}"):
-                shared.unlink(missing_ok=True)
-    # An engine that a signal to the whole group has already ended.
-    with suppress(OSError):
-        instance = Path(folder, "instance").read_text()
-        for shared in Path("/dev/shm").glob(f"ViZDoom*{instance}") if instance else ():
+            instances.append(arguments[arguments.index("+viz_instance_id") + 1])
+    for instance in instances:
+        for shared in Path("/dev/shm").glob(f"ViZDoom*{instance}"):
             shared.unlink(missing_ok=True)
     shutil.rmtree(folder, ignore_errors=True)
 

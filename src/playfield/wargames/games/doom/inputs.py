@@ -16,7 +16,7 @@ BINDINGS = {
     "USE": ("Space", "e"),
 }
 # Keys that act once, when pressed.
-COMMANDS = {"Tab": "togglemap", **{str(slot): f"slot {slot}" for slot in range(1, 8)}}
+COMMANDS = {str(slot): f"slot {slot}" for slot in range(1, 8)}
 
 KEYS = frozenset(COMMANDS).union(*BINDINGS.values()) - {"left"}
 

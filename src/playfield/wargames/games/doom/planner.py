@@ -1,21 +1,30 @@
 """Works out a level's route: the keys and switches that it takes, in order, and then the exit."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from playfield.wargames.games.doom.route import OUT_OF_REACH, Route
 from playfield.wargames.games.doom.specials import EXITS, KEY_THINGS, Mechanism, mechanisms_of
-from playfield.wargames.games.doom.terrain import PLAYER_START, Terrain
+from playfield.wargames.games.doom.terrain import PLAYER_START, STEP_HEIGHT, Terrain
 from playfield.wargames.games.doom.wad import Ints, Level
 
-_PICKUP_REACH = 32
+# A player picks up what lies within 36 along each axis, even in a move that a ledge then stops.
+_REACH, _LONG_REACH = 44, 56
 _EXIT_FLOOR = 11
 # A level with no exit ends when these are dead: the last boss's brain, or the biggest monsters.
 _BOSSES = (88, 7, 16)
 _BOSS_REACH = 96
+# Running leaps, sectors that move after their neighbours have, the reach for a key, and the climb.
+# A higher climb stands in for what is not modelled, such as a leap from a floor that has risen.
+_LIBERTIES = (
+    (False, False, _REACH, STEP_HEIGHT),
+    (True, False, _REACH, STEP_HEIGHT),
+    (True, True, _REACH, STEP_HEIGHT),
+    *((True, True, _LONG_REACH, climb) for climb in (STEP_HEIGHT, 40, 72, 168)),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,21 +35,25 @@ class _Errand:
     regions: frozenset[int]
     key: str | None = None
     mechanism: Mechanism | None = None
+    # Sectors that must have moved first.
+    shutters: frozenset[int] = frozenset()
 
 
 class _Planner:
-    def __init__(self, level: Level, leaps: bool) -> None:
+    def __init__(self, level: Level, leaps: bool, chained: bool, reach: int, climb: int) -> None:
+        self._climb = climb
         self._terrain = terrain = Terrain(level, leaps)
         self._start = terrain.nearest_cell(terrain.things_of([PLAYER_START])[-1])
-        mechanisms = mechanisms_of(level)
+        mechanisms = mechanisms_of(level, chained)
         self._in_passing = [each for each in mechanisms if each.in_passing]
-        self._errands = [
-            self._errand(terrain.cells_that_work(each.lines), mechanism=each)
-            for each in mechanisms
-            if not each.in_passing
-        ]
+        self._errands = []
+        for mechanism in (each for each in mechanisms if not each.in_passing):
+            movable = {s for other in mechanisms if other is not mechanism for s in other.sectors}
+            shutters = movable.intersection(*map(terrain.shutters_of, mechanism.lines))
+            errand = self._errand(terrain.cells_that_work(mechanism.lines))
+            self._errands.append(replace(errand, mechanism=mechanism, shutters=frozenset(shutters)))
         for colour, types in KEY_THINGS.items():
-            if cells := [terrain.cells_near(at, _PICKUP_REACH) for at in terrain.things_of(types)]:
+            if cells := [terrain.cells_near(at, reach) for at in terrain.things_of(types)]:
                 self._errands.append(self._errand(np.concatenate(cells), key=colour))
         exit_lines = level.lines_with(EXITS)
         exit_floor = np.flatnonzero(level.sectors["special"][terrain.sector] == _EXIT_FLOOR)
@@ -67,15 +80,16 @@ class _Planner:
                 needed = others
         return self._walk(needed)
 
-    def _errand(
-        self, cells: Ints, key: str | None = None, mechanism: Mechanism | None = None
-    ) -> _Errand:
-        return _Errand(cells, frozenset(self._terrain.region[cells].tolist()), key, mechanism)
+    def _errand(self, cells: Ints, key: str | None = None) -> _Errand:
+        return _Errand(cells, frozenset(self._terrain.region[cells].tolist()), key)
 
-    def _links(self, done: Sequence[_Errand]) -> NDArray[np.bool_]:
+    def _worked(self, done: Sequence[_Errand]) -> list[Mechanism]:
         keys = {None, *(errand.key for errand in done)}
         worked = [each for each in self._in_passing if each.key in keys]
-        return self._terrain.open_links(worked + [e.mechanism for e in done if e.mechanism])
+        return worked + [errand.mechanism for errand in done if errand.mechanism]
+
+    def _links(self, done: Sequence[_Errand]) -> NDArray[np.bool_]:
+        return self._terrain.open_links(self._worked(done), self._climb)
 
     def _possible(
         self, errands: Sequence[_Errand], done: Sequence[_Errand], cell: int
@@ -84,10 +98,12 @@ class _Planner:
         regions = self._terrain.regions_in_reach(self._links(done), cell).tolist()
         rank = {region: index for index, region in enumerate(regions)}
         keys = {None, *(errand.key for errand in done)}
+        moved = {sector for mechanism in self._worked(done) for sector in mechanism.sectors}
         ranks = {
             errand: min(rank[region] for region in reached)
             for errand in errands
             if errand not in done
+            and errand.shutters <= moved
             and (errand.mechanism is None or errand.mechanism.key in keys)
             and (reached := [region for region in errand.regions if region in rank])
         }
@@ -138,10 +154,10 @@ class _Planner:
 
 
 def plan_route(level: Level) -> Route:
-    """Running leaps count only in a level that has no route without them."""
+    """The route that takes the fewest liberties."""
     has_exit = level.lines_with(EXITS) or (level.sectors["special"] == _EXIT_FLOOR).any()
-    for leaps in (False, True):
-        planner = _Planner(level, leaps)
+    for liberties in _LIBERTIES:
+        planner = _Planner(level, *liberties)
         if not has_exit:
             planner.aim_at_boss()
         if route := planner.route():

@@ -73,7 +73,10 @@ class Journey:
             return self._left(cell) if (cell := self.route.cell(*point)) >= 0 else inf
 
         for _ in range(cells):
-            x, y = min(((x + dx, y + dy) for dx, dy in _AROUND), key=left)
+            around = [(x + dx, y + dy) for dx, dy in _AROUND]
+            # A cell that gains more than the step to it lies up a ledge.
+            least = left((x, y)) - 2 * CELL
+            x, y = min([point for point in around if left(point) > least] or around, key=left)
         return x, y
 
     def _left(self, cell: int) -> float:

@@ -19,9 +19,7 @@ SETTLING_TICS = 16
 MOST_START_TURN = 30
 
 _SET_UP = (
-    # So that the map can show in the frame, as it does for a person, with no hints on it.
-    "viz_ignore_render_mode 1",
-    "am_showtriggerlines 0",
+    "con_scaletext 1",
     # The engine updates its variables only when it draws, but progress needs every tic's position.
     # This logs it, and keeps it off the screen.
     'alias probe "show_messages 0; currentpos; show_messages 1; wait 1; probe"',
@@ -53,6 +51,7 @@ class DoomSession(Session):
         self.journey = Journey(route, x, y)
         self._held: set[str] = set()
         self._keys: set[str] = set()
+        self._tics = self._tics_unlogged = 0
         self._turn = rng.uniform(-MOST_START_TURN, MOST_START_TURN)
         self.engine = Engine(launch)
         self._game = self.engine.game
@@ -64,6 +63,8 @@ class DoomSession(Session):
                 for command in _SET_UP:
                     self._game.send_game_command(command)
             self.advance(2, draw=True)
+            self._follow_log()
+            self._tics_unlogged = self._tics - self.journey.visits
         except BaseException:
             self.close()
             raise
@@ -88,7 +89,7 @@ class DoomSession(Session):
         with self.engine.calling():
             if game.is_episode_finished():
                 return 0
-            before = game.get_episode_time()
+            before = self._tics
             buttons = [not self._held.isdisjoint(inputs) for inputs in BINDINGS.values()]
             if self._turn and ticks > 1:
                 game.set_action([*buttons, self._turn])
@@ -101,9 +102,14 @@ class DoomSession(Session):
                 # Saves nothing once the level is over. It is the only call that then still
                 # brings the variables up to date.
                 game.save("none")
-            elif draw:
-                self._frame = Frame(game.get_state().screen_buffer)
-            return int(game.get_episode_time() - before)
+                # The exit sets the level's clock back, but each tic has logged a position.
+                self._follow_log()
+                self._tics = self._tics_unlogged + self.journey.visits
+            else:
+                self._tics = game.get_episode_time()
+                if draw:
+                    self._frame = Frame(game.get_state().screen_buffer)
+            return self._tics - before
 
     def frame(self) -> Frame:
         """The library gives no picture of a level that is over, so that is the one before."""
@@ -113,14 +119,14 @@ class DoomSession(Session):
         game, read = self._game, self._game.get_game_variable
         with self.engine.calling():
             state: dict[str, object] = {name: read(each) for name, each in _VARIABLES.items()}
-            dead, ticks = game.is_player_dead(), game.get_episode_time()
+            dead = game.is_player_dead()
             self._follow_log()
             return state | {
                 "mission.finished": game.is_episode_finished() and not dead,
                 "mission.failed": dead,
                 "mission.progress": self.journey.progress,
                 "level.map": self.launch.mission.start["map"],
-                "level.elapsed_ticks": ticks,
+                "level.elapsed_ticks": self._tics,
                 # Monsters that kill each other are counted too, which would pay for idling.
                 "level.kills": min(read(GameVariable.KILLCOUNT), read(GameVariable.HITCOUNT)),
                 "player.health": max(0.0, read(GameVariable.HEALTH)),

@@ -55,6 +55,10 @@ class Mechanism:
     floors: list[tuple[int, int]] = field(default_factory=list)
     ceilings: list[tuple[int, int]] = field(default_factory=list)
 
+    @property
+    def sectors(self) -> set[int]:
+        return {sector for sector, _ in (*self.floors, *self.ceilings)}
+
 
 class _Sectors:
     def __init__(self, level: Level) -> None:
@@ -132,8 +136,25 @@ class _Sectors:
         return False
 
 
-def mechanisms_of(level: Level) -> list[Mechanism]:
+def mechanisms_of(level: Level, chained: bool) -> list[Mechanism]:
+    """If `chained`, a sector also goes where it would once all the others have moved."""
     sectors = _Sectors(level)
+    mechanisms = _mechanisms(level, sectors)
+    moves = [(each.floors[:], each.ceilings[:]) for each in mechanisms]
+    for pick in (min, max) if chained else ():
+        sectors = _Sectors(level)
+        for floors, ceilings in moves:
+            for sector, height in floors:
+                sectors.floor[sector] = pick(sectors.floor[sector], height)
+            for sector, height in ceilings:
+                sectors.ceiling[sector] = max(sectors.ceiling[sector], height)
+        for mechanism, later in zip(mechanisms, _mechanisms(level, sectors), strict=True):
+            mechanism.floors += later.floors
+            mechanism.ceilings += later.ceilings
+    return mechanisms
+
+
+def _mechanisms(level: Level, sectors: _Sectors) -> list[Mechanism]:
     groups: dict[tuple[int, tuple[int, ...]], list[int]] = defaultdict(list)
     for line in np.flatnonzero(level.lines["special"]).tolist():
         special = int(level.lines["special"][line])

@@ -17,8 +17,9 @@ CLEARANCE = 12
 STEP_HEIGHT = 24
 PLAYER_HEIGHT = 56
 SWITCH_REACH = 56
-# How many cells a running player clears without falling further than a step.
-LONGEST_LEAP = 14
+# A running player covers two cells a tic, and in t tics falls t * t / 2.
+LONGEST_LEAP = 36
+_CELLS_A_TIC = 2
 
 START_SPREAD = 48
 _CLEAR_OF_THINGS = 56
@@ -104,12 +105,23 @@ class Terrain:
         found = [np.empty(0, np.int64)]
         for line in lines:
             is_switch = self.level.lines["special"][line] in SWITCHES
-            reach = SWITCH_REACH if is_switch else CLEARANCE
-            columns, rows, in_front = self._near(self.level.ends(line), reach, square=is_switch)
+            reach, overhang = (SWITCH_REACH, CELL) if is_switch else (CLEARANCE, 0)
+            columns, rows, in_front = self._near(self.level.ends(line), reach, overhang)
             found.append(self._cells(columns, rows, in_front | (not is_switch)))
         return np.concatenate(found)
 
-    def open_links(self, worked: Iterable[Mechanism]) -> NDArray[np.bool_]:
+    def shutters_of(self, line: int) -> set[int]:
+        """The closed sectors that lie in front of a switch."""
+        if self.level.lines["special"][line] not in SWITCHES:
+            return set()
+        x1, y1, x2, y2 = self.level.ends(line)
+        out = np.arange(2, SWITCH_REACH - CLEARANCE, 2) / np.hypot(x2 - x1, y2 - y1)
+        x, y = (x1 + x2) / 2 + out * (y2 - y1), (y1 + y2) / 2 - out * (x2 - x1)
+        sectors = self.level.sectors_at(x.astype(np.int64), y.astype(np.int64))
+        heights = self.level.sectors[sectors]
+        return set(sectors[heights["floor"] >= heights["ceiling"]].tolist())
+
+    def open_links(self, worked: Iterable[Mechanism], climb: int) -> NDArray[np.bool_]:
         """Which links can be passed, if each moving sector is wherever it suits the player."""
         lowest, highest = (self.level.sectors["floor"].astype(int) for _ in range(2))
         ceiling = self.level.sectors["ceiling"].astype(int)
@@ -122,7 +134,7 @@ class Terrain:
         lowest, highest = self._of_kinds(np.maximum, lowest), self._of_kinds(np.maximum, highest)
         ceiling = self._of_kinds(np.minimum, ceiling)
         here, there = self._kind[self._link_from], self._kind[self._link_to]
-        steps_up = lowest[there] - highest[here] <= STEP_HEIGHT
+        steps_up = lowest[there] - highest[here] <= climb
         fits = ceiling[there] - np.maximum(lowest[there], lowest[here]) >= PLAYER_HEIGHT
         passable: NDArray[np.bool_] = (steps_up & fits) | self._link_teleports
         return passable
@@ -149,11 +161,11 @@ class Terrain:
         return csr_array((lengths.astype(float), places), shape=(size, size))
 
     def _near(
-        self, ends: tuple[int, int, int, int], reach: float, square: bool = False
+        self, ends: tuple[int, int, int, int], reach: float, overhang: int | None = None
     ) -> tuple[Ints, Ints, NDArray[np.bool_]]:
         """Grid places less than `reach` from a line, and whether each is in front of it.
 
-        With `square`, only those that face the line, and none round its ends.
+        With `overhang`, only those that face the line, or lie no further beyond its ends.
         """
         x1, y1, x2, y2 = ends
         x, y = np.meshgrid(
@@ -166,8 +178,8 @@ class Terrain:
         along = ((x - x1) * dx + (y - y1) * dy) / max(1, dx * dx + dy * dy)
         on_line = along.clip(0, 1)
         near = np.hypot(x - x1 - on_line * dx, y - y1 - on_line * dy) < reach
-        if square:
-            near &= abs(along - on_line) * np.hypot(dx, dy) <= CELL
+        if overhang is not None:
+            near &= abs(along - on_line) * np.hypot(dx, dy) <= overhang
         x, y = x[near].astype(np.int64), y[near].astype(np.int64)
         return x // CELL - self.corner[0], y // CELL - self.corner[1], (y - y1) * dx < dy * (x - x1)
 
@@ -255,9 +267,11 @@ class Terrain:
                 ]
                 clear = (ends >= 0) & (ceiling[ends] - floor[origins] >= PLAYER_HEIGHT)
                 drop = floor[origins] - floor[ends]
+                # The edges of both ledges hold the player up for a cell more.
+                fallen = max(0, (span * stride - 2) / _CELLS_A_TIC) ** 2 / 2
                 if span > 1:
-                    lands = clear & (drop >= 0)
+                    lands = clear & (drop >= fallen - STEP_HEIGHT)
                     length = np.full(lands.sum(), round(span * stride * CELL))
                     leaps.append(np.array([origins[lands], ends[lands], length]))
-                origins = origins[clear & (drop > 0)]
+                origins = origins[clear & (drop > max(0, fallen - STEP_HEIGHT))]
         return leaps
