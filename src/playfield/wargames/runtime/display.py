@@ -47,7 +47,7 @@ class Display:
         self.width = width
         self.height = height
         self._sandbox = sandbox
-        self._unflushed = False
+        self.has_input = False
         ready = Channel.fifo(sandbox, "display", "/tmp/display.fifo")
         sandbox.path("/tmp/.X11-unix").mkdir()
         command = ["Xvfb", "-displayfd", "1", "-screen", "0", f"{width}x{height}x24"]
@@ -103,9 +103,9 @@ class Display:
 
     def flush(self) -> None:
         """Return when the queued input is waiting for the game to read it."""
-        if self._unflushed:
+        if self.has_input:
             self.x.sync()
-            self._unflushed = False
+            self.has_input = False
 
     def frame(self) -> Frame:
         self.x.sync()  # a display that has died leaves its last picture behind
@@ -115,4 +115,4 @@ class Display:
 
     def _input(self, event: int, detail: int, x: int = 0, y: int = 0) -> None:
         self.x.fake_input(event, detail, x, y)
-        self._unflushed = True
+        self.has_input = True
