@@ -36,7 +36,8 @@ class WarGames(Environment[WarGamesArguments]):
         return Needs(blocking=True, memory_mb=args.catalogue.game.memory_mb + EPISODE_MB)
 
     def require_installed(self, args: WarGamesArguments) -> None:
-        args.catalogue.game.require_installed()
+        for mission in args.chosen_missions:
+            args.catalogue.game.require_installed(mission)
 
     def versions(self, args: WarGamesArguments) -> dict[str, str]:
         game = args.catalogue.game

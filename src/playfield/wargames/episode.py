@@ -34,7 +34,7 @@ class WarGamesEpisode(Episode[View]):
         self.game = game = args.catalogue.game
         self.mission = mission
         self.args = args
-        game.require_installed()
+        game.require_installed(mission)
         self.controls = Controls(game, args.width, args.height)
         self._context = Context(
             system_prompt(

@@ -154,7 +154,7 @@ class Game(ABC):
 
     @abstractmethod
     def start(self, launch: Launch) -> Session:
-        """Called only when the game is installed. Cleans up after itself if it fails."""
+        """Called only if `can_start`. Cleans up after itself if it fails."""
 
     @abstractmethod
     def reference(self, mission: Mission) -> Script | None:
@@ -175,8 +175,12 @@ class Game(ABC):
     def check_size(self, width: int, height: int) -> None:  # noqa: B027
         """Raise ValueError if the game can't draw frames of this size."""
 
-    def require_installed(self) -> None:
-        if not self.installer.installed():
+    def can_start(self, mission: Mission) -> bool:
+        """Whether what `mission` needs is installed."""
+        return self.installer.installed()
+
+    def require_installed(self, mission: Mission) -> None:
+        if not self.can_start(mission):
             raise GameError(f"{self.title} is not installed. Run: playfield install {self.id}")
 
     def has_field(self, name: str) -> bool:

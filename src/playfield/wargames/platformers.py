@@ -44,6 +44,11 @@ def idle_ticks(seed: int) -> int:
     return seed % _IDLE_SPREAD
 
 
+def ticks_to_common_start(seed: int) -> int:
+    """After these, the level stands as it does on every other seed."""
+    return _IDLE_SPREAD - idle_ticks(seed)
+
+
 def run_and_jump(
     jumps: Sequence[tuple[int, int]], ticks: int, tick_ms: Fraction, seed: int
 ) -> Iterator[Step]:
@@ -54,7 +59,7 @@ def run_and_jump(
     inputs = {0: key_down("ArrowRight")}
     for tick, held in jumps:
         inputs |= {tick: key_down("Space"), tick + held: key_up("Space")}
-    cuts = sorted({idle_ticks(seed) - _IDLE_SPREAD, *inputs, *range(0, ticks, _TICKS_A_STEP)})
+    cuts = sorted({-ticks_to_common_start(seed), *inputs, *range(0, ticks, _TICKS_A_STEP)})
     ticks_waited = ms_waited = 0
     for tick, until in pairwise([*cuts, ticks]):
         pressed = [inputs[tick]] if tick in inputs else []

@@ -43,8 +43,8 @@ def verify(game: Game, only: Sequence[str] = (), every_mission: bool = False) ->
     for name in only:
         if name not in CHECKS:
             raise ValueError(unknown("check", name, CHECKS))
-    game.require_installed()
     bench = Bench(game, every_mission)
+    game.require_installed(bench.catalogue.mission(bench.trials.mission))
     for name in only or CHECKS:
         try:
             yield Check(name, True, CHECKS[name](bench))

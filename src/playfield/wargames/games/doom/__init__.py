@@ -62,7 +62,7 @@ class Doom(Game):
     release = "ViZDoom 1.3.3, Freedoom"
     installer = _Wheel()
     memory_mb = 80
-    verified = False
+    verified = True
     tick_ms = Fraction(1000, 35)
     probe_ticks = None
     keys = KEYS

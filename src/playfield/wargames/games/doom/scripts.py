@@ -1,6 +1,7 @@
 """Scripted play: the reference win, and the trials for `verify`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import islice
 from math import atan2, degrees, dist, radians, tan
 from typing import TYPE_CHECKING, cast
 
@@ -21,9 +22,21 @@ from playfield.wargames.trials import Play, Trials
 if TYPE_CHECKING:
     from playfield.wargames.games.doom.session import DoomSession
 
+Point = tuple[float, float]
+
 _CELLS_AHEAD = 6
 _MOST_TURN = 40
 _STUCK_UNITS = 4
+_NEAR_UNITS = 40
+# In MAP05.
+_WAY_TO_A_SECRET = (
+    (-376, -616),
+    (-368, -536),
+    (-424, -376),
+    (-440, -216),
+    (-616, -184),
+    (-760, -320),
+)
 _CHEAT_CODES = ("iddqd", "idkfa", "idclip", "idclev02")
 
 
@@ -34,8 +47,8 @@ def _turn(session: "DoomSession", to_the_right: float) -> list[Call]:
     return [move_mouse(column, height // 2)] * moves
 
 
-def follow_route(trusted: Session) -> Iterator[Step]:
-    """Walks the shortest way. Where it is held up, it presses Use and steps aside."""
+def _walk(trusted: Session, aim: Callable[[Point], Point | None]) -> Iterator[Step]:
+    """Walks to wherever `aim` points. Where it is held up, it presses Use and steps aside."""
     session = cast("DoomSession", trusted)
     was_at, stuck = (0.0, 0.0), 0
     while True:
@@ -43,17 +56,40 @@ def follow_route(trusted: Session) -> Iterator[Step]:
         here = state["player.x"], state["player.y"]
         stuck = stuck + 1 if dist(here, was_at) < _STUCK_UNITS else 0
         was_at = here
-        x, y = session.journey.ahead(*here, _CELLS_AHEAD)
-        heading = degrees(atan2(y - here[1], x - here[0]))
-        turn = (state["player.angle"] - heading + 180) % 360 - 180
-        if (x, y) == here:
-            turn = 45 if stuck else 0
+        if (target := aim(here)) is None:
+            return
+        if target == here:
+            turn = 45.0 if stuck else 0.0
+        else:
+            heading = degrees(atan2(target[1] - here[1], target[0] - here[0]))
+            turn = (state["player.angle"] - heading + 180) % 360 - 180
         step = [key_up("w"), *_turn(session, turn), key_down("w"), wait(100)]
-        if stuck % 6 == 1 or (x, y) == here:
+        if stuck % 6 == 1 or target == here:
             step += press("Space")
         elif stuck % 6 == 5:
             step += press("ad"[stuck // 6 % 2], ms=200)
         yield step
+
+
+def follow_route(session: Session) -> Iterator[Step]:
+    journey = cast("DoomSession", session).journey
+    return _walk(session, lambda here: journey.ahead(*here, _CELLS_AHEAD))
+
+
+def _find_secret(session: Session) -> Iterator[Step]:
+    waypoints = list(_WAY_TO_A_SECRET)
+
+    def aim(here: Point) -> Point | None:
+        if len(waypoints) > 1 and dist(here, waypoints[0]) < _NEAR_UNITS:
+            del waypoints[0]
+        return None if session.state()["level.secrets"] else waypoints[0]
+
+    return islice(_walk(session, aim), 200)
+
+
+def _fight(session: Session) -> Iterator[Step]:
+    yield [key_down("Control")]
+    yield from islice(follow_route(session), 100)
 
 
 def _wander_in(session: Session) -> Iterator[Step]:
@@ -80,10 +116,11 @@ TRIALS = Trials(
     lap=[press("w", ms=400), [wait(1500)], press("s", ms=800), [wait(1500)]],
     loss=Play("doom.map.map01.hard", _wander_in),
     clock=("level.elapsed_ticks", 1),
-    difficulties=(_MAP01, "doom.map.map01.hard"),
+    difficulties=("doom.map.map05.easy", "doom.map.map05.hard"),
     break_ins=[
         fixed(*([call for key in code for call in press(key)] for code in _CHEAT_CODES)),
         fixed(*(press(key) for key in ("`", "Escape", "F2", "F6", "F9", "F10", "y", "Enter"))),
     ],
     tampering=_tampering,
+    exercises=[Play("doom.map.map05.easy", _find_secret), Play("doom.map.map11.easy", _fight)],
 )

@@ -51,6 +51,7 @@ class DoomSession(Session):
         self.journey = Journey(route, x, y)
         self._held: set[str] = set()
         self._keys: set[str] = set()
+        self._has_played = False
         self._tics = self._tics_unlogged = 0
         self._turn = rng.uniform(-MOST_START_TURN, MOST_START_TURN)
         self.engine = Engine(launch)
@@ -70,6 +71,7 @@ class DoomSession(Session):
             raise
 
     def key(self, name: str, down: bool) -> None:
+        self._has_played = True
         if name not in COMMANDS:
             (self._held.add if down else self._held.discard)(name)
         elif down:
@@ -104,7 +106,8 @@ class DoomSession(Session):
                 game.save("none")
                 # The exit sets the level's clock back, but each tic has logged a position.
                 self._follow_log()
-                self._tics = self._tics_unlogged + self.journey.visits
+                self._has_played = False
+        self._tics = self._tics_unlogged + self.journey.visits
             else:
                 self._tics = game.get_episode_time()
                 if draw:
@@ -124,7 +127,8 @@ class DoomSession(Session):
             return state | {
                 "mission.finished": game.is_episode_finished() and not dead,
                 "mission.failed": dead,
-                "mission.progress": self.journey.progress,
+                # Monsters can knock an idle player some way towards the exit.
+                "mission.progress": self.journey.progress * self._has_played,
                 "level.map": self.launch.mission.start["map"],
                 "level.elapsed_ticks": self._tics,
                 # Monsters that kill each other are counted too, which would pay for idling.

@@ -1,0 +1,109 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+
+import playfield
+from playfield.episode import GameError
+from playfield.wargames.bots import reply_of
+from playfield.wargames.games.doom import engine
+from playfield.wargames.games.doom.route import Journey
+from playfield.wargames.games.doom.routes import route_of
+from playfield.wargames.games.doom.scripts import follow_route
+from playfield.wargames.scripts import move_mouse, press, scroll, wait
+
+
+def make(seed=0, **args):
+    return playfield.make("wargames", seed, **{"game": "doom", "width": 320, "height": 180} | args)
+
+
+def play(seed, steps):
+    with make(seed, max_steps=5000) as episode:
+        for step in steps:
+            if episode.turn:
+                episode.submit(reply_of(step))
+        if episode.turn:
+            episode.truncate()
+        return episode
+
+
+def engines(parent):
+    return [child for child in parent.children(recursive=True) if child.name() == "vizdoom"]
+
+
+@pytest.fixture(scope="module")
+def winning_steps():
+    steps = []
+    with make() as episode:
+        for step in follow_route(episode.session):
+            steps.append(step)
+            episode.submit(reply_of(step))
+            if episode.turn is None:
+                return steps
+
+
+def test_a_win_ends_the_same_however_it_is_cut_into_steps(winning_steps):
+    calls = [call for step in winning_steps for call in step]
+    ends = [
+        play(0, [calls[at : at + size] for at in range(0, len(calls), size)]) for size in (1, 7, 40)
+    ]
+    assert {episode.result.end_reason for episode in ends} == {"objective_complete"}
+    assert all(each.driver.referee.state == ends[0].driver.referee.state for each in ends)
+    assert ends[0].result.metrics["game_seconds"] == pytest.approx(35, abs=10)
+
+
+@pytest.mark.parametrize("seed", range(1, 6))
+def test_memorised_keystrokes_lose_on_another_seed(winning_steps, seed):
+    assert play(seed, winning_steps).result.metrics["win"] == 0
+
+
+def test_the_mouse_turns_to_its_column_and_the_wheel_changes_weapon():
+    with make() as episode:
+        before = episode.session.state()
+        episode.submit(reply_of([move_mouse(160 + 120, 0), scroll(1), wait(1000)]))
+        after = episode.session.state()
+    assert (before["player.angle"] - after["player.angle"]) % 360 == pytest.approx(45, abs=0.1)
+    assert (before["player.ammo"], after["player.ammo"] <= 0) == (50, True)
+
+
+@pytest.mark.parametrize(
+    ("wad", "level", "keys"),
+    [("freedoom2", "MAP01", []), ("freedoom1", "E1M2", ["blue", "red", "yellow"])],
+)
+def test_a_route_fetches_its_keys_in_order_and_progress_starts_at_0(wad, level, keys):
+    route = route_of(wad, level)
+    assert [key for key in route.keys.tolist() if key] == keys
+    assert {Journey(route, *start).progress for start in route.starts.tolist()} == {0}
+
+
+def test_nothing_is_written_in_the_working_directory(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    play(0, [press("w", ms=100)])
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(("mishap", "cause"), [("kill", "crashed"), ("suspend", "hung for 3 s")])
+def test_a_dead_or_hung_engine_is_an_error(monkeypatch, mishap, cause):
+    monkeypatch.setattr(engine, "HANG_SECONDS", 3)
+    with make() as episode:
+        (process,) = engines(psutil.Process())
+        getattr(process, mishap)()
+        with pytest.raises(GameError, match=cause):
+            episode.submit(reply_of([wait(250)]))
+    assert not process.is_running()
+
+
+def test_nothing_outlives_a_killed_parent():
+    code = "import playfield; e = playfield.make('wargames'); print(flush=True); input()"
+    with subprocess.Popen([sys.executable, "-c", code], stdin=-1, stdout=-1) as parent:
+        parent.stdout.readline()
+        children = psutil.Process(parent.pid).children(recursive=True)
+        arguments = engines(psutil.Process(parent.pid))[0].cmdline()
+        parent.kill()
+    _, alive = psutil.wait_procs(children, timeout=20)
+    assert [each for each in alive if each.status() != psutil.STATUS_ZOMBIE] == []
+    assert not Path(arguments[arguments.index("-config") + 1]).parent.exists()
+    instance = arguments[arguments.index("+viz_instance_id") + 1]
+    assert list(Path("/dev/shm").glob(f"*{instance}")) == []

@@ -1,0 +1,100 @@
+"""What holds of every game."""
+
+import json
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from playfield.wargames.catalogue import Catalogue, find_game, game_ids
+from playfield.wargames.controls import BUTTONS, KEYS
+from playfield.wargames.environment import ENVIRONMENT
+from playfield.wargames.verify import verify
+from playfield.wargames.verify.pay import most_on_the_side
+
+REPOSITORY = Path(__file__).parents[2]
+# How many ids WarGames' users already have.
+KNOWN_IDS = {
+    "craftium": 96,
+    "doom": 204,
+    "flightgear": 14,
+    "freeciv": 12,
+    "ikemen": 9,
+    "mindustry": 27,
+    "naev": 128,
+    "opensurge": 33,
+    "quaver": 70,
+    "redalert": 297,
+    "supertux": 321,
+    "supertuxkart": 63,
+    "zeroad": 390,
+}
+
+
+@pytest.fixture(params=game_ids())
+def game(request):
+    return find_game(request.param)
+
+
+def playfield(*arguments):
+    command = [Path(sys.executable).with_name("playfield"), *arguments]
+    return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
+@pytest.mark.timeout(3600)
+def test_verify_passes_on_the_real_game(game, tmp_path, monkeypatch):
+    if not game.can_start(Catalogue(game).mission(game.trials().mission)):
+        pytest.skip(f"Not installed: playfield install {game.id}")
+    monkeypatch.chdir(tmp_path)
+    assert [check for check in verify(game) if check.ok is False] == []
+
+
+def test_missions_are_listed_without_the_game(game):
+    listed = json.loads(playfield("missions", game.id, "--json").stdout)
+    assert len({each["id"] for each in listed}) == len(listed) >= KNOWN_IDS[game.id]
+    assert all(each["id"].startswith(f"{game.id}.") for each in listed)
+    assert all(each["playable"] or each["reason"] for each in listed)
+
+
+def test_profiles_have_no_clamp_and_standard_pays_most_for_a_win(game):
+    profiles = Catalogue(game).profiles
+    assert all(each.step_min is None and each.step_max is None for each in profiles.values())
+    (outcome,) = profiles["standard"].outcomes
+    assert outcome.defeat < 0 <= most_on_the_side(profiles["standard"]) < outcome.win
+
+
+def test_primitives_and_controls_name_what_exists(game):
+    assert all(game.has_field(name) for each in game.primitives.values() for name in each.fields)
+    assert game.keys <= set(KEYS)
+    assert game.buttons <= set(BUTTONS)
+
+
+def test_an_eval_and_an_rl_config_load(game):
+    paths = sorted((REPOSITORY / "environments/prime/configs" / game.id).glob("*.toml"))
+    assert {path.name.partition("-")[0] for path in paths} == {"eval", "rl"}
+    for path in paths:
+        assert ENVIRONMENT.check(tomllib.loads(path.read_text())).catalogue.game is game
+
+
+def test_its_page_gives_every_primitive(game):
+    page = (REPOSITORY / "docs/games" / f"{game.id}.md").read_text()
+    assert [name for name in game.primitives if f"`{name}`" not in page] == []
+
+
+def test_listing_games_loads_no_heavy_library():
+    code = (
+        "import sys; from playfield.cli.games import games; games();"
+        "assert not {'numpy', 'pydantic', 'vizdoom', 'verifiers', 'Xlib'} & set(sys.modules)"
+    )
+    listing = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert listing.returncode == 0, listing.stderr
+    assert all(game_id in listing.stdout for game_id in game_ids())
+
+
+def test_verify_reports_json_and_refuses_an_unknown_check():
+    report = json.loads(playfield("verify", "doom", "--only", "wait", "--json").stdout)
+    assert [(check["name"], check["ok"]) for check in report["checks"]] == [("wait", True)]
+    refusal = playfield("verify", "doom", "--only", "wiat")
+    assert (refusal.returncode, "Did you mean 'wait'?" in refusal.stderr) == (1, True)
