@@ -90,9 +90,13 @@ class Clock:
 
     def ask(self, query: Query) -> dict[str, Any]:
         """A query is compiled once, so keep those that are asked again."""
+        was_frozen = self._frozen
         program = self._program(query)
         self._send(_ASK, program.steps, program.code)
-        return program.decode(self._reply(ANSWER_SECONDS))
+        answer = program.decode(self._reply(ANSWER_SECONDS))
+        if was_frozen:
+            self.freeze()
+        return answer
 
     def get(self, value: Value) -> Any:
         return self.ask(Query({"value": value}))["value"]
@@ -107,10 +111,15 @@ class Clock:
         self._reply(ANSWER_SECONDS)
 
     def freeze(self) -> None:
-        """Stop the game's other threads too, until the next request."""
+        """Stop the game's other threads too, until it next plays."""
         if not self._frozen:
             self._signal(signal.SIGSTOP)
             self._frozen = True
+
+    def thaw(self) -> None:
+        if self._frozen:
+            self._signal(signal.SIGCONT)
+            self._frozen = False
 
     def _signal(self, number: int) -> None:
         self._sandbox.pause(0)  # the id of a process that has ended may be another's by now
@@ -133,9 +142,7 @@ class Clock:
         return self._symbols[name]
 
     def _send(self, kind: int, count: int, code: bytes = b"", drawn: int = 0) -> None:
-        if self._frozen:
-            self._signal(signal.SIGCONT)
-            self._frozen = False
+        self.thaw()
         self._channel.send(_REQUEST.pack(kind, count, drawn, len(code)) + code)
 
     def _reply(self, timeout: float) -> bytes:
