@@ -41,7 +41,8 @@ def winning_steps():
             steps.append(step)
             episode.submit(reply_of(step))
             if episode.turn is None:
-                return steps
+                break
+    return steps
 
 
 def test_a_win_ends_the_same_however_it_is_cut_into_steps(winning_steps):

@@ -106,8 +106,7 @@ class DoomSession(Session):
                 game.save("none")
                 # The exit sets the level's clock back, but each tic has logged a position.
                 self._follow_log()
-                self._has_played = False
-        self._tics = self._tics_unlogged + self.journey.visits
+                self._tics = self._tics_unlogged + self.journey.visits
             else:
                 self._tics = game.get_episode_time()
                 if draw:
