@@ -2,19 +2,20 @@
 
 Each command plays the same games twice, few and many. The difference in CPU time, over the
 difference in turns, leaves out its start-up, which is reported apart. The endpoint runs in this
-process, so its time is not counted. Run from the repository's root: python -m benchmarks.eval_turns
+process, so its time is not counted. Our share under verifiers comes from sampling the same runs.
+Run from the repository's root: python -m benchmarks.eval_turns
 """
 
 import json
+import operator
 import os
 import resource
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 import playfield
 from playfield.registry import find_environment
@@ -26,18 +27,17 @@ GAMES = {"hanabi-xml": ("conventions", 40), "lewis-signaling": ("random", 600)}
 FEW = 2
 
 
-def _rehearse(env_id: str, agent: str, games: int) -> tuple[dict[Any, str], list[list[str]]]:
-    """The reply to each prompt, and each game's replies."""
-    answers: dict[Any, str] = {}
-    replies = []
+def _rehearse(env_id: str, agent: str, games: int) -> tuple[dict[int, str], list[int]]:
+    """The reply to each prompt, and each game's number of turns."""
+    answers: dict[int, str] = {}
+    turns = [0] * games
     for seed in range(games):
         episode = playfield.make(env_id, seed)
         player = find_environment(env_id).bots[agent]().player(episode, Random(seed))
-        replies.append([])
         while turn := episode.turn:
-            replies[-1].append(answers.setdefault(_key(turn.messages), player(turn)))
-            episode.submit(replies[-1][-1])
-    return answers, replies
+            episode.submit(answers.setdefault(_key(turn.messages), player(turn)))
+            turns[seed] += 1
+    return answers, turns
 
 
 def _key(messages: list[dict[str, Any]]) -> int:
@@ -54,59 +54,54 @@ def _commands(env_id: str, url: str, games: int) -> dict[str, list[Any]]:
     }
 
 
-def _cpu_seconds(command: list[Any]) -> float:
+class Cost(NamedTuple):
+    seconds: float
+    samples: int
+    our_samples: int
+
+
+def _cost(command: list[Any]) -> Cost:
     def so_far() -> float:
         return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
     with tempfile.TemporaryDirectory() as home:
+        file = Path(home, "samples")
+        file.touch()
         env = {"HOME": home, "NO_KEY": "none", "PRIME_RUNS_MODE": "disabled", "HF_HUB_OFFLINE": "1"}
+        env |= {"PYTHONPATH": str(Path(__file__).parent / "sampler"), "CPU_SAMPLES": str(file)}
         before = so_far()
         subprocess.run(command, cwd=home, env=os.environ | env, check=True, capture_output=True)
-        return so_far() - before
-
-
-def _own_seconds_a_turn(env_id: str, replies: list[list[str]]) -> float:
-    """All that the adapter does for a turn, which includes building verifiers' message objects."""
-    from playfield.adapters.verifiers.legacy import Table
-
-    start = time.process_time()
-    for seed, game in enumerate(replies):
-        episode, seats = playfield.make(env_id, seed), Table(None).seats
-        for reply in game:
-            sent = seats[episode.turn.seat]
-            sent.replied(reply, sent.update(episode.turn.messages)[-1])
-            episode.submit(reply)
-    return (time.process_time() - start) / sum(map(len, replies))
+        samples = file.read_bytes()
+        return Cost(so_far() - before, len(samples), samples.count(b"1"))
 
 
 def measure() -> list[dict[str, Any]]:
     """A row for each environment and each of verifiers' two commands."""
     rows = []
     for env_id, (agent, games) in GAMES.items():
-        answers, replies = _rehearse(env_id, agent, games)
-        turn_s, start_s = {}, {}
+        answers, turns = _rehearse(env_id, agent, games)
+        start, play = {}, {}
         with ScriptedEndpoint(
             lambda request, answers=answers: answers[_key(request["messages"])], keep_requests=False
         ) as endpoint:
             few, many = (_commands(env_id, endpoint.url, count) for count in (FEW, games))
             for name in many:
-                start_s[name] = _cpu_seconds(few[name])
+                start[name] = _cost(few[name])
                 endpoint.count = 0
-                seconds = _cpu_seconds(many[name]) - start_s[name]
-                assert endpoint.count == sum(map(len, replies)), f"{name} played other games"
-                turn_s[name] = seconds / sum(map(len, replies[FEW:]))
-        own_s = _own_seconds_a_turn(env_id, replies)
+                play[name] = Cost(*map(operator.sub, _cost(many[name]), start[name]))
+                assert endpoint.count == sum(turns), f"{name} played other games"
+        ours = "playfield eval"
         for peer in ("vf-eval", "verifiers.v1"):
             rows.append(
                 {
                     "env": env_id,
                     "peer": peer,
-                    "playfield_turns_per_s": round(1 / turn_s["playfield eval"]),
-                    "peer_turns_per_s": round(1 / turn_s[peer]),
-                    "ratio": round(turn_s[peer] / turn_s["playfield eval"], 1),
-                    "playfield_start_s": round(start_s["playfield eval"], 2),
-                    "peer_start_s": round(start_s[peer], 2),
-                    "our_share_of_peer": round(own_s / turn_s[peer], 3),
+                    "playfield_turns_per_s": round(sum(turns[FEW:]) / play[ours].seconds),
+                    "peer_turns_per_s": round(sum(turns[FEW:]) / play[peer].seconds),
+                    "ratio": round(play[peer].seconds / play[ours].seconds, 1),
+                    "playfield_start_s": round(start[ours].seconds, 2),
+                    "peer_start_s": round(start[peer].seconds, 2),
+                    "our_share_of_peer": round(play[peer].our_samples / play[peer].samples, 3),
                 }
             )
     return rows

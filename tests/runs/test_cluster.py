@@ -4,6 +4,8 @@ import asyncio
 import json
 import os
 import secrets
+import signal
+import socket
 from pathlib import Path
 
 import pytest
@@ -121,12 +123,35 @@ def test_only_nodes_that_have_what_the_run_needs_get_its_episodes(cluster, cli, 
     assert process.returncode == 0 and len(rewards("run")) == 3, err
 
 
-def test_a_wrong_key_stops_a_run_on_the_cluster(cluster, cli, endpoint):
-    endpoint.script = lambda request: Raw(401)
-    line = f"eval lewis-signaling -m scripted -b {endpoint.url} --ray {cluster.address}"
+def test_an_interrupted_run_is_finished_and_a_wrong_key_stops_one(cluster, cli, endpoint):
+    playbook = Playbook("lewis-signaling", range(6))
+
+    async def stalling(request):
+        await asyncio.sleep(600 if playbook.place(request)[0] == 2 else 0)
+        return playbook(request)
+
+    endpoint.script = stalling
+    line = f"eval lewis-signaling -m x -b {endpoint.url} -n 6 --ray {cluster.address} --out run"
     with started(*line.split()) as process:
+        wait_until(lambda: count_lines("run") == 5)
+        process.send_signal(signal.SIGINT)
+        _, err = process.communicate(timeout=300)
+    assert process.returncode == 130 and "--resume" in err
+    endpoint.script = lambda request: Raw(401)
+    with started(*line.split(), "--resume") as process:
         _, err = process.communicate(timeout=300)
     assert process.returncode == 1 and "answered 401" in err and "Traceback" not in err
+    endpoint.script = playbook
+    assert cli("eval", "--out", "run", "--resume").code == 0
+    assert rewards("run") == playbook.rewards
+
+
+def test_a_wrong_address_is_refused_at_once(cluster, cli):
+    command = ("eval", "hanabi-xml", "--agent", "random", "--ray")
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        assert "Can't connect" in cli(*command, f"127.0.0.1:{unheard.getsockname()[1]}").err
+    assert "HOST:PORT" in cli(*command, "local").err
 
 
 def test_a_node_gets_no_more_games_than_its_memory_holds(cluster):

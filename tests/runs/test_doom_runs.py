@@ -151,7 +151,7 @@ def test_a_suite_survives_a_wrong_key_and_a_token_limit(cli, endpoint, tiny_suit
     assert row["player"]["progress"]["mean"] == pytest.approx(sum(walked) / 2)
     assert row["player"]["progress"]["mean"] > row["idle"]["progress"]["mean"] == 0
     assert table["mean"]["player"] == row["player"]
-    printed = cli(*tiny_suite, "--resume").out
+    printed = cli("eval", "--out", "suite", "--resume").out
     assert all(word in printed for word in ("win", "progress", "scripted", "random", "idle"))
 
 

@@ -7,6 +7,7 @@ from random import Random
 
 import pytest
 
+from playfield.agents import failures
 from tests.commands import records, rewards
 from tests.endpoint import DROP, Raw, completion
 from tests.playbook import OVERFLOW, Playbook
@@ -30,8 +31,9 @@ def evaluate(cli, endpoint):
 
 
 def test_a_thousand_games_at_once_end_as_in_a_calm_run_when_a_fifth_of_requests_fail(
-    evaluate, endpoint
+    evaluate, endpoint, monkeypatch
 ):
+    monkeypatch.setattr(failures, "FIRST_WAIT_S", 0.001)
     playbook, rng = Playbook("hanabi-xml", range(1000), max_turns=6), Random(0)
     everyone, first_turns = asyncio.Event(), set()
 

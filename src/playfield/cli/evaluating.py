@@ -98,16 +98,15 @@ def evaluate(
     from playfield.runs.folder import HEADER, Run, new_folder
     from playfield.runs.options import Options
     from playfield.runs.settings import Settings
+    from playfield.runs.suite import SuiteEvaluation, saved_suite
     from playfield.validation import validated
 
     if resume and out is None:
         raise ValueError("--resume needs --out, the folder of the run to finish.")
     saved = Run(out).header if resume and out and (out / HEADER).exists() else None
     started_with = saved.settings if saved else None
-    if resume and out and suite:
-        from playfield.runs.suite import saved_settings
-
-        started_with = saved_settings(out)
+    if resume and out and (found := saved_suite(out)):
+        suite, started_with = suite or found[0], found[1]
         # A suite's first run knows the endpoint.
         saved = next((Run(file.parent).header for file in out.glob(f"*/player/{HEADER}")), None)
     env = env or (started_with.env if started_with else "wargames" if suite else None)
@@ -160,8 +159,6 @@ def evaluate(
     )
     folder = out or new_folder(suite or env, model or agent or "")
     if suite:
-        from playfield.runs.suite import SuiteEvaluation
-
         summary = SuiteEvaluation(suite, settings, folder, options).run(_run)
         say_json(summary) if as_json else say_suite(summary)
     else:
@@ -170,8 +167,7 @@ def evaluate(
             note(f"Note: -n is {settings.num_examples:,}, but these arguments give only {count:,}.")
         summary = _run(env, evaluation)
         say_json(summary) if as_json else say_summary(summary)
-    again = [env, *(["--suite", suite] if suite else []), *(["--ray", ray] if ray else [])]
-    _exit_for(summary, [*again, "--out", str(folder), "--resume"])
+    _exit_for(summary, [*(["--ray", ray] if ray else []), "--out", str(folder), "--resume"])
 
 
 def _exit_for(summary: dict[str, Any], resume_args: list[str]) -> None:

@@ -73,9 +73,7 @@ def say_summary(summary: Mapping[str, Any]) -> None:
         )
     if summary["cut_replies"]:
         say(f"Replies cut short by the token limit: {summary['cut_replies']:,}")
-    if summary["errors"]:
-        say(f"Errors, in no mean: {summary['errors']:,}")
-        say_table([(f"{n:,}", message) for message, n in summary["error_messages"].items()])
+    _say_errors(summary)
     say(f"Run: {summary['run']}")
     if scored:
         reward = summary["reward"]
@@ -111,9 +109,14 @@ def say_suite(table: Mapping[str, Any]) -> None:
         say(f"Left out ({why.rstrip('.')}): {', '.join(games)}")
     if table["tokens"]:
         say(f"Tokens: {table['tokens']:,}")
-    if table["errors"]:
-        say(f"Errors, in no mean: {table['errors']:,}")
+    _say_errors(table)
     say(f"Runs: {table['run']}")
+
+
+def _say_errors(summary: Mapping[str, Any]) -> None:
+    if summary["errors"]:
+        say(f"Errors, in no mean: {summary['errors']:,}")
+        say_table([(f"{n:,}", message) for message, n in summary["error_messages"].items()])
 
 
 def _say_report(report: Mapping[str, Any], indent: str) -> None:

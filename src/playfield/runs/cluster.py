@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import os
+import socket
 import sys
 import tempfile
 from collections import Counter
@@ -12,8 +13,9 @@ from dataclasses import dataclass
 from math import ceil
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
-from playfield.agents.endpoint import Completion
+from playfield.agents.endpoint import CONNECT_TIMEOUT_S, Completion
 from playfield.agents.failures import EndpointError, FatalError
 from playfield.environment import Needs
 from playfield.episode import GameError
@@ -97,6 +99,19 @@ def _on(*nodes: str) -> dict[str, str]:
     return {"ray.io/node-id": f"in({','.join(nodes)})"}
 
 
+def _check_address(address: str) -> None:
+    """Ray would try a wrong one for many minutes, and for `local` start a cluster of its own."""
+    if address == "auto":
+        return
+    parts = urlsplit(address if "://" in address else f"//{address}")
+    if not (parts.hostname and parts.port):
+        raise ValueError(f"--ray takes a running cluster's HOST:PORT, or auto, not {address!r}.")
+    try:
+        socket.create_connection((parts.hostname, parts.port), CONNECT_TIMEOUT_S).close()
+    except OSError as error:
+        raise FatalError(f"Can't connect to the Ray cluster at {address}: {error}") from None
+
+
 @contextmanager
 def _stdout_to_stderr() -> Iterator[None]:
     """Ray logs to standard output, from C++ too, and that is kept for results."""
@@ -127,8 +142,7 @@ class RayHost(Host):
 
     async def open(self, episodes: int) -> int:
         plan = self._plan
-        if plan.options.ray == "local":  # Ray's word for starting a cluster of its own.
-            raise ValueError("--ray takes the address of a running cluster, or auto.")
+        _check_address(str(plan.options.ray))
         self._stack.enter_context(_stdout_to_stderr())
         self._stack.callback(ray.shutdown)
         try:

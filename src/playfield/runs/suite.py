@@ -1,6 +1,7 @@
 """One player on a fixed set of WarGames missions, beside the baselines."""
 
 import shutil
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -64,11 +65,12 @@ def _game_of(mission: str) -> str:
     return mission.partition(".")[0]
 
 
-def saved_settings(folder: Path) -> Settings | None:
-    """What the suite in `folder` was started with, if there is one."""
+def saved_suite(folder: Path) -> tuple[str, Settings] | None:
+    """The name and the settings of the suite in `folder`, if there is one."""
     if not (folder / MANIFEST).exists():
         return None
-    return Settings(**from_json((folder / MANIFEST).read_bytes())["settings"])
+    manifest = from_json((folder / MANIFEST).read_bytes())
+    return manifest["suite"], Settings(**manifest["settings"])
 
 
 class SuiteEvaluation:
@@ -188,6 +190,11 @@ class SuiteEvaluation:
             for mission in self._missions
         ]
         every = summaries.values()
+        errors: Counter[str] = Counter()
+        for (mission, _), summary in summaries.items():
+            errors.update(
+                {f"{_game_of(mission)}: {text}": n for text, n in summary["error_messages"].items()}
+            )
         return {
             "suite": self._name,
             "run": str(self._folder),
@@ -196,6 +203,7 @@ class SuiteEvaluation:
             "suite_seeds": self._suite.seeds,
             "episodes": sum(summary["episodes"] for summary in every),
             "errors": sum(summary["errors"] for summary in every),
+            "error_messages": dict(errors),
             "tokens": sum(sum(summary["usage"].values()) for summary in every),
             "stopped": next((s["stopped"] for s in every if s["stopped"]), None),
             "rows": rows,
