@@ -6,7 +6,7 @@ import playfield
 from playfield.wargames.bots import reply_of, scripted_player
 from playfield.wargames.games.supertux import GAME
 from playfield.wargames.games.supertux.course import Course
-from playfield.wargames.scripts import wait
+from playfield.wargames.scripts import press, wait
 
 installed = pytest.mark.skipif(
     not GAME.installer.installed(), reason="needs `playfield install supertux`"
@@ -75,3 +75,14 @@ def test_a_console_would_be_noticed():
             episode.session.key(key, True)
         episode.session.advance(2, draw=False)
         assert episode.session.tampering() == "developer mode is on"
+
+
+@installed
+def test_it_plays_the_same_without_the_sandbox(monkeypatch):
+    states = []
+    for setting in ("on", "off"):
+        monkeypatch.setenv("PLAYFIELD_SANDBOX", setting)
+        with playfield.make("wargames", game="supertux") as episode:
+            episode.submit(reply_of(press("ArrowRight", ms=1000)))
+            states.append(episode.session.state())
+    assert states[0] == states[1]

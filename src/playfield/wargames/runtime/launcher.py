@@ -1,6 +1,7 @@
 """The command lines that put a shell inside a root: bubblewrap's, and the unsandboxed one."""
 
 import shutil
+import sys
 import sysconfig
 from collections.abc import Mapping
 from pathlib import Path
@@ -44,7 +45,8 @@ def unsandboxed(root: Path, mounts: Mapping[str, Path], files: Path) -> list[str
     """PRoot gives the same view of the files with no namespace, but it confines nothing."""
     libraries = root / "usr/lib" / sysconfig.get_config_var("MULTIARCH")
     loader = next(libraries.glob("ld-linux*"))
-    proot = [str(loader), "--library-path", str(libraries), str(root / "usr/bin/proot")]
+    proot = [sys.executable, "-IS", str(Path(__file__).with_name("older_kernel.py"))]
+    proot += [str(loader), "--library-path", str(libraries), str(root / "usr/bin/proot")]
     proot += ["-r", str(root), "-i", "1000:1000", "-w", HOME, "-b", "/proc", "-b", "/dev"]
     for inside, outside in {"/tmp": files / "tmp", "/home": files / "home", **mounts}.items():
         proot += ["-b", f"{outside}:{inside}"]
