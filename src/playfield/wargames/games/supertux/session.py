@@ -18,7 +18,12 @@ _CONFIG = """(supertux-config
   (locale "en") (pause_on_focusloss #f) (christmas #f) (transitions_enabled #f) (editor)
   (audio (sound_enabled #f) (music_enabled #f)))
 """
-_SOFTWARE_RENDERING = {"SDL_RENDER_DRIVER": "software", "SDL_FRAMEBUFFER_ACCELERATION": "0"}
+_ENVIRONMENT = {
+    "SDL_RENDER_DRIVER": "software",
+    "SDL_FRAMEBUFFER_ACCELERATION": "0",
+    # With no sound device at all, no mixer thread runs while the game is held.
+    "ALSOFT_DRIVERS": "none",
+}
 
 
 class SuperTuxSession(LockstepSession):
@@ -31,7 +36,7 @@ class SuperTuxSession(LockstepSession):
         self.sandbox.write(".local/share/supertux2/config", _CONFIG)
         command = ["supertux2", "--renderer", "sdl", "--window"]
         command += ["--geometry", f"{launch.width}x{launch.height}", f"/{file}"]
-        self.start_game(command, _SOFTWARE_RENDERING, tick_ms=TICK_MS)
+        self.start_game(command, _ENVIRONMENT, tick_ms=TICK_MS)
         self._level = self.clock.ask(probe.LEVEL)
         if self._level["level.file"] != file.name:
             self.sandbox.fail("This build of SuperTux is not laid out as 0.6.3 is.")
