@@ -12,6 +12,8 @@ from playfield.wargames.runtime.session import LockstepSession
 
 _KART = "tux"
 _LOADING_FRAMES = 2000
+# The first frames of a race hold fewer steps of physics than the rest.
+_UNEVEN_FRAMES = 5
 _RACING = ("go", "music", "race")
 _VECTOR = struct.Struct("fff")
 _CONFIG = """<?xml version="1.0"?>
@@ -31,9 +33,10 @@ class KartSession(LockstepSession):
     def begin(self) -> None:
         launch, start = self.launch, self.launch.mission.start
         self.sandbox.write(".config/supertuxkart/config-0.10/config.xml", _CONFIG)
+        seed = launch.seed % (2**31 - 1) + 1  # to C's srand, 0 and 1 are the same
         command = ["supertuxkart", "--race-now", f"--track={start['track']}", f"--kart={_KART}"]
         command += [f"--laps={start['laps']}", f"--numkarts={start['karts']}"]
-        command += [f"--difficulty={start['skill']}", f"--seed={launch.seed}"]
+        command += [f"--difficulty={start['skill']}", f"--seed={seed}"]
         command += [f"--screensize={launch.width}x{launch.height}", "--windowed", "--no-sound"]
         command += ["--xmas=2", "--easter=2", "--no-high-scores", *_PLAIN_GRAPHICS]
         self.start_game(command, tick_ms=TICK_MS)
@@ -51,7 +54,7 @@ class KartSession(LockstepSession):
         phase = Query({"phase": probe.PHASE})
         for _ in range(_LOADING_FRAMES):
             if probe.PHASES[self.clock.ask(phase)["phase"] or 0] in _RACING:
-                self.clock.run(1, drawn=1, timeout=START_SECONDS)
+                self.clock.run(_UNEVEN_FRAMES, drawn=1, timeout=START_SECONDS)
                 return
             self.clock.run(1, timeout=START_SECONDS)
         self.sandbox.fail("The race did not begin.", "game")
