@@ -113,7 +113,7 @@ def install(
     for remark in filter(None, (game.caveat, installer.terms)):
         note(remark)
     installer.install(note, source)
-    say(f"{game.title} is installed. Check it with: playfield verify {game.id}")
+    say(f"Done. Check it with: playfield verify {game.id}")
 
 
 def uninstall(game_id: GameId) -> None:

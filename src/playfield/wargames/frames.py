@@ -8,16 +8,17 @@ import simplejpeg
 from numpy.typing import NDArray
 
 ImageFormat = Literal["jpeg", "png"]
+Layout = Literal["RGB", "RGBX", "BGRX"]
 
 JPEG_QUALITY = 85
 
 
 class Frame:
-    """Pixels as the game laid them out: rows of RGB, or of BGRX as X has them."""
+    """Pixels as the game laid them out: rows of RGB, of RGBX, or of BGRX as X has them."""
 
     __slots__ = ("_encoded", "_layout", "_pixels")
 
-    def __init__(self, pixels: NDArray[np.uint8], layout: Literal["RGB", "BGRX"] = "RGB") -> None:
+    def __init__(self, pixels: NDArray[np.uint8], layout: Layout = "RGB") -> None:
         self._pixels = pixels
         self._layout = layout
         self._encoded: dict[ImageFormat, bytes] = {}
@@ -25,7 +26,7 @@ class Frame:
     @property
     def rgb(self) -> NDArray[np.uint8]:
         """Height by width by 3."""
-        return self._pixels if self._layout == "RGB" else self._pixels[:, :, 2::-1]
+        return self._pixels[:, :, 2::-1] if self._layout == "BGRX" else self._pixels[:, :, :3]
 
     def encode(self, image_format: ImageFormat = "jpeg") -> bytes:
         if image_format not in self._encoded:

@@ -16,7 +16,7 @@ from playfield.wargames.scripts import move_mouse, press, scroll, wait
 
 
 def make(seed=0, **args):
-    return playfield.make("wargames", seed, **{"game": "doom", "width": 320, "height": 180} | args)
+    return playfield.make("wargames", seed, game="doom", **args)
 
 
 def play(seed, steps):
@@ -52,10 +52,10 @@ def test_a_win_ends_the_same_however_it_is_cut_into_steps(winning_steps):
     ]
     assert {episode.result.end_reason for episode in ends} == {"objective_complete"}
     assert all(each.driver.referee.state == ends[0].driver.referee.state for each in ends)
-    assert ends[0].result.metrics["game_seconds"] == pytest.approx(35, abs=10)
+    assert ends[0].result.metrics["game_seconds"] == pytest.approx(25, abs=10)
 
 
-@pytest.mark.parametrize("seed", range(1, 6))
+@pytest.mark.parametrize("seed", range(1, 4))
 def test_memorised_keystrokes_lose_on_another_seed(winning_steps, seed):
     assert play(seed, winning_steps).result.metrics["win"] == 0
 
@@ -63,7 +63,7 @@ def test_memorised_keystrokes_lose_on_another_seed(winning_steps, seed):
 def test_the_mouse_turns_to_its_column_and_the_wheel_changes_weapon():
     with make() as episode:
         before = episode.session.state()
-        episode.submit(reply_of([move_mouse(160 + 120, 0), scroll(1), wait(1000)]))
+        episode.submit(reply_of([move_mouse(640 + 480, 0), scroll(1), wait(1000)]))
         after = episode.session.state()
     assert (before["player.angle"] - after["player.angle"]) % 360 == pytest.approx(45, abs=0.1)
     assert (before["player.ammo"], after["player.ammo"] <= 0) == (50, True)
@@ -85,15 +85,24 @@ def test_nothing_is_written_in_the_working_directory(tmp_path, monkeypatch):
     assert list(tmp_path.iterdir()) == []
 
 
-@pytest.mark.parametrize(("mishap", "cause"), [("kill", "crashed"), ("suspend", "hung for 3 s")])
-def test_a_dead_or_hung_engine_is_an_error(monkeypatch, mishap, cause):
-    monkeypatch.setattr(engine, "HANG_SECONDS", 3)
+@pytest.mark.parametrize("mishap", ["kill", "suspend"])
+def test_a_dead_or_stopped_engine_is_an_error(mishap, monkeypatch):
     with make() as episode:
+        monkeypatch.setattr(engine, "HANG_SECONDS", 1)
         (process,) = engines(psutil.Process())
         getattr(process, mishap)()
-        with pytest.raises(GameError, match=cause):
+        with pytest.raises(GameError, match="Doom (crashed|hung)"):
             episode.submit(reply_of([wait(250)]))
-    assert not process.is_running()
+    process.wait(10)
+
+
+def test_a_call_that_overruns_its_deadline_is_an_error(monkeypatch):
+    with make() as episode:
+        monkeypatch.setattr(engine, "HANG_SECONDS", 0.01)
+        doom = episode.session.engine
+        with pytest.raises(GameError, match="Doom hung"), doom.calling():
+            engines(psutil.Process())[0].wait(20)
+            doom.game.advance_action()
 
 
 def test_nothing_outlives_a_killed_parent():

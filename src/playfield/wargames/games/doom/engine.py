@@ -64,6 +64,8 @@ class Engine:
         try:
             yield
         except _FAILURES as error:
+            # The library takes a stopped engine for a dead one, and would leave it there.
+            guardian.sweep(str(self._folder))
             cause = f"hung for {HANG_SECONDS} s" if self._hung else f"crashed: {error}"
             raise GameError(f"Doom {cause}") from None
         finally:

@@ -1,6 +1,7 @@
 """Scripted play: the reference win, and the trials for `verify`."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
 from math import atan2, degrees, dist, radians, tan
 from typing import TYPE_CHECKING, cast
@@ -28,6 +29,7 @@ _CELLS_AHEAD = 6
 _MOST_TURN = 40
 _STUCK_UNITS = 4
 _NEAR_UNITS = 40
+_NEARLY_THERE = 0.985
 # In MAP05.
 _WAY_TO_A_SECRET = (
     (-376, -616),
@@ -58,13 +60,11 @@ def _walk(trusted: Session, aim: Callable[[Point], Point | None]) -> Iterator[St
         was_at = here
         if (target := aim(here)) is None:
             return
-        if target == here:
-            turn = 45.0 if stuck else 0.0
-        else:
-            heading = degrees(atan2(target[1] - here[1], target[0] - here[0]))
-            turn = (state["player.angle"] - heading + 180) % 360 - 180
+        heading = degrees(atan2(target[1] - here[1], target[0] - here[0]))
+        turn = (state["player.angle"] - heading + 180) % 360 - 180
         step = [key_up("w"), *_turn(session, turn), key_down("w"), wait(100)]
-        if stuck % 6 == 1 or target == here:
+        # Use would shut a door that is opening, but near the end there is only the exit.
+        if stuck % 6 == 1 or state["mission.progress"] > _NEARLY_THERE:
             step += press("Space")
         elif stuck % 6 == 5:
             step += press("ad"[stuck // 6 % 2], ms=200)
@@ -72,8 +72,20 @@ def _walk(trusted: Session, aim: Callable[[Point], Point | None]) -> Iterator[St
 
 
 def follow_route(session: Session) -> Iterator[Step]:
-    journey = cast("DoomSession", session).journey
-    return _walk(session, lambda here: journey.ahead(*here, _CELLS_AHEAD))
+    from playfield.wargames.games.doom.specials import EXITS
+    from playfield.wargames.games.doom.wad import read_level
+
+    doom = cast("DoomSession", session)
+    level = read_level(doom.launch.mission.start["wad"], doom.launch.mission.start["map"])
+    lines = map(level.ends, level.lines_with(EXITS))
+    exits = [((x1 + x2) / 2, (y1 + y2) / 2) for x1, y1, x2, y2 in lines]
+
+    def aim(here: Point) -> Point:
+        ahead = doom.journey.ahead(*here, _CELLS_AHEAD)
+        return min(exits, key=partial(dist, here)) if ahead == here else ahead
+
+    yield [key_down("Shift")]
+    yield from _walk(session, aim)
 
 
 def _find_secret(session: Session) -> Iterator[Step]:
