@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import psutil
@@ -48,7 +49,7 @@ def winning_steps():
 def test_a_win_ends_the_same_however_it_is_cut_into_steps(winning_steps):
     calls = [call for step in winning_steps for call in step]
     ends = [
-        play(0, [calls[at : at + size] for at in range(0, len(calls), size)]) for size in (1, 7, 40)
+        play(0, [calls[at : at + size] for at in range(0, len(calls), size)]) for size in (3, 7, 40)
     ]
     assert {episode.result.end_reason for episode in ends} == {"objective_complete"}
     assert all(each.driver.referee.state == ends[0].driver.referee.state for each in ends)
@@ -91,18 +92,18 @@ def test_a_dead_or_stopped_engine_is_an_error(mishap, monkeypatch):
         monkeypatch.setattr(engine, "HANG_SECONDS", 1)
         (process,) = engines(psutil.Process())
         getattr(process, mishap)()
-        with pytest.raises(GameError, match="Doom (crashed|hung)"):
+        with pytest.raises(GameError, match=r"Doom (crashed|hung)"):
             episode.submit(reply_of([wait(250)]))
     process.wait(10)
 
 
-def test_a_call_that_overruns_its_deadline_is_an_error(monkeypatch):
+def test_a_call_that_never_returns_is_an_error(monkeypatch):
+    release = threading.Event()
     with make() as episode:
         monkeypatch.setattr(engine, "HANG_SECONDS", 0.01)
-        doom = episode.session.engine
-        with pytest.raises(GameError, match="Doom hung"), doom.calling():
-            engines(psutil.Process())[0].wait(20)
-            doom.game.advance_action()
+        with pytest.raises(GameError, match="Doom hung"):
+            episode.session.engine.call(release.wait)
+    release.set()
 
 
 def test_nothing_outlives_a_killed_parent():

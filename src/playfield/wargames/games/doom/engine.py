@@ -5,10 +5,11 @@ import subprocess
 import sys
 import tempfile
 import threading
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from concurrent.futures import Future
 from pathlib import Path
+from queue import SimpleQueue
+from typing import Any, TypeVar
 
 import vizdoom
 
@@ -31,6 +32,18 @@ _FAILURES = (
 _CONFIG = "".join(f"[{game}.AutoExec]\n" for game in ("Doom", "Heretic", "Hexen", "Strife", "Chex"))
 
 
+ResultT = TypeVar("ResultT")
+_Requests = SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None]
+
+
+def _serve(requests: _Requests) -> None:
+    for work, reply in iter(requests.get, None):
+        try:
+            reply.set_result(work())
+        except Exception as error:
+            reply.set_exception(error)
+
+
 class Engine:
     def __init__(self, launch: Launch) -> None:
         self._folder = Path(tempfile.mkdtemp(prefix="playfield-doom-"))
@@ -40,17 +53,15 @@ class Engine:
             stdout=subprocess.DEVNULL,
             start_new_session=True,
         )
-        self._deadline: float | None = None
-        self._closed = threading.Event()
-        self._hung = False
-        threading.Thread(target=self._watch, name="doom watchdog", daemon=True).start()
+        self._failure: str | None = None
+        self._requests: _Requests = SimpleQueue()
+        threading.Thread(target=_serve, args=(self._requests,), name="doom", daemon=True).start()
         self.game = vizdoom.DoomGame()
         (self._folder / "engine.log").touch()
         self._log = (self._folder / "engine.log").open("rb", buffering=0)
         try:
             self._configure(launch)
-            with self.calling():
-                self.game.init()
+            self.call(self.game.init)
             (self._folder / f"{self.game.get_instance_id()}.instance").touch()
             self.game.send_game_command("show_messages 0")
             self.game.send_game_command(f'logfile "{Path(self._log.name).as_posix()}"')
@@ -58,39 +69,40 @@ class Engine:
             self.close()
             raise
 
-    @contextmanager
-    def calling(self) -> Iterator[None]:
-        self._deadline = time.monotonic() + HANG_SECONDS
-        try:
-            yield
-        except _FAILURES as error:
-            # The library takes a stopped engine for a dead one, and would leave it there.
-            guardian.sweep(str(self._folder))
-            cause = f"hung for {HANG_SECONDS} s" if self._hung else f"crashed: {error}"
-            raise GameError(f"Doom {cause}") from None
-        finally:
-            self._deadline = None
+    def call(self, work: Callable[[], ResultT]) -> ResultT:
+        """Run `work`, which waits for the engine. The library's waits can't be interrupted, and
+        some never end, so they happen in a thread that can be left behind."""
+        if self._failure is None:
+            reply: Future[ResultT] = Future()
+            self._requests.put((work, reply))
+            try:
+                return reply.result(HANG_SECONDS)
+            except TimeoutError:
+                self._failure = f"hung for {HANG_SECONDS} s"
+            except _FAILURES as error:
+                self._failure = f"crashed: {error}"
+            except KeyboardInterrupt:
+                self._failure = "was interrupted"
+                raise
+        raise GameError(f"Doom {self._failure}")
 
     def read_log(self) -> bytes:
         """What the engine has printed since the last call."""
         return self._log.readall()
 
     def close(self) -> None:
-        if self._closed.is_set():
+        if self._log.closed:
             return
-        with suppress(GameError), self.calling():
+        if self._failure:
+            guardian.sweep(str(self._folder))
+        else:
             self.game.close()
-        self._closed.set()
+        self._failure = "is closed"
+        self._requests.put(None)
         self._log.close()
         shutil.rmtree(self._folder, ignore_errors=True)
         with self._guardian:
             self._guardian.kill()
-
-    def _watch(self) -> None:
-        while not self._closed.wait(HANG_SECONDS / 10):
-            if (deadline := self._deadline) is not None and time.monotonic() > deadline:
-                self._hung = True
-                guardian.sweep(str(self._folder))
 
     def _configure(self, launch: Launch) -> None:
         game, start = self.game, launch.mission.start

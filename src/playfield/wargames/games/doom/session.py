@@ -57,12 +57,7 @@ class DoomSession(Session):
         self.engine = Engine(launch)
         self._game = self.engine.game
         try:
-            with self.engine.calling():
-                self._game.advance_action(SETTLING_TICS, False)
-                self._game.send_game_command(f"warp {x} {y}")
-                self._game.advance_action(2, False)
-                for command in _SET_UP:
-                    self._game.send_game_command(command)
+            self.engine.call(lambda: self._set_up(x, y))
             self.advance(2, draw=True)
             self._follow_log()
             self._tics_unlogged = self._tics - self.journey.visits
@@ -87,31 +82,33 @@ class DoomSession(Session):
             self._command("weapprev" if dy > 0 else "weapnext")
 
     def advance(self, ticks: int, draw: bool) -> int:
+        return self.engine.call(lambda: self._advance(ticks, draw))
+
+    def _advance(self, ticks: int, draw: bool) -> int:
         game = self._game
-        with self.engine.calling():
-            if game.is_episode_finished():
-                return 0
-            before = self._tics
-            buttons = [not self._held.isdisjoint(inputs) for inputs in BINDINGS.values()]
-            if self._turn and ticks > 1:
-                game.set_action([*buttons, self._turn])
-                game.advance_action(1, False)
-                self._turn, ticks = 0, ticks - 1
+        if game.is_episode_finished():
+            return 0
+        before = self._tics
+        buttons = [not self._held.isdisjoint(inputs) for inputs in BINDINGS.values()]
+        if self._turn and ticks > 1:
             game.set_action([*buttons, self._turn])
-            self._turn = 0
-            game.advance_action(ticks, draw)
-            if game.is_episode_finished():
-                # Saves nothing once the level is over. It is the only call that then still
-                # brings the variables up to date.
-                game.save("none")
-                # The exit sets the level's clock back, but each tic has logged a position.
-                self._follow_log()
-                self._tics = self._tics_unlogged + self.journey.visits
-            else:
-                self._tics = game.get_episode_time()
-                if draw:
-                    self._frame = Frame(game.get_state().screen_buffer)
-            return self._tics - before
+            game.advance_action(1, False)
+            self._turn, ticks = 0, ticks - 1
+        game.set_action([*buttons, self._turn])
+        self._turn = 0
+        game.advance_action(ticks, draw)
+        if game.is_episode_finished():
+            # Saves nothing once the level is over. It is the only call that then still
+            # brings the variables up to date.
+            game.save("none")
+            # The exit sets the level's clock back, but each tic has logged a position.
+            self._follow_log()
+            self._tics = self._tics_unlogged + self.journey.visits
+        else:
+            self._tics = game.get_episode_time()
+            if draw:
+                self._frame = Frame(game.get_state().screen_buffer)
+        return self._tics - before
 
     def frame(self) -> Frame:
         """The library gives no picture of a level that is over, so that is the one before."""
@@ -119,31 +116,36 @@ class DoomSession(Session):
 
     def state(self) -> State:
         game, read = self._game, self._game.get_game_variable
-        with self.engine.calling():
-            state: dict[str, object] = {name: read(each) for name, each in _VARIABLES.items()}
-            dead = game.is_player_dead()
-            self._follow_log()
-            return state | {
-                "mission.finished": game.is_episode_finished() and not dead,
-                "mission.failed": dead,
-                # Monsters can knock an idle player some way towards the exit.
-                "mission.progress": self.journey.progress * self._has_played,
-                "level.map": self.launch.mission.start["map"],
-                "level.elapsed_ticks": self._tics,
-                # Monsters that kill each other are counted too, which would pay for idling.
-                "level.kills": min(read(GameVariable.KILLCOUNT), read(GameVariable.HITCOUNT)),
-                "player.health": max(0.0, read(GameVariable.HEALTH)),
-                "player.weapons": sum(map(read, _WEAPON_SLOTS)),
-                "player.keys": len(self._keys),
-                "player.dead": dead,
-            }
+        state: dict[str, object] = {name: read(each) for name, each in _VARIABLES.items()}
+        dead = game.is_player_dead()
+        self._follow_log()
+        return state | {
+            "mission.finished": game.is_episode_finished() and not dead,
+            "mission.failed": dead,
+            # Monsters can knock an idle player some way towards the exit.
+            "mission.progress": self.journey.progress * self._has_played,
+            "level.map": self.launch.mission.start["map"],
+            "level.elapsed_ticks": self._tics,
+            # Monsters that kill each other are counted too, which would pay for idling.
+            "level.kills": min(read(GameVariable.KILLCOUNT), read(GameVariable.HITCOUNT)),
+            "player.health": max(0.0, read(GameVariable.HEALTH)),
+            "player.weapons": sum(map(read, _WEAPON_SLOTS)),
+            "player.keys": len(self._keys),
+            "player.dead": dead,
+        }
 
     def close(self) -> None:
         self.engine.close()
 
-    def _command(self, command: str) -> None:
-        with self.engine.calling():
+    def _set_up(self, x: int, y: int) -> None:
+        self._game.advance_action(SETTLING_TICS, False)
+        self._game.send_game_command(f"warp {x} {y}")
+        self._game.advance_action(2, False)
+        for command in _SET_UP:
             self._game.send_game_command(command)
+
+    def _command(self, command: str) -> None:
+        self.engine.call(lambda: self._game.send_game_command(command))
 
     def _follow_log(self) -> None:
         for x, y, colour in _LOGGED.findall(self.engine.read_log()):
