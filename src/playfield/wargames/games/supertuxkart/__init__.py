@@ -97,8 +97,8 @@ class SuperTuxKart(Game):
     title = "SuperTuxKart"
     release = "1.4"
     installer = INSTALLER
-    memory_mb = 700
-    verified = False
+    memory_mb = 900
+    verified = True
 
     tick_ms = plays.TICK_MS
     probe_ticks = 10

@@ -21,7 +21,7 @@ _WON_BY_REFERENCE = (_ONE_LAP, "supertuxkart.race.lighthouse.normal")
 
 # Long enough for four laps to fit into 512 steps.
 _STEP_TICKS = 16
-_LOOK_AHEAD_SECONDS = 1.0
+_LOOK_AHEAD_SECONDS = 0.95
 _LOOK_AHEAD_METRES = 4.0
 _TICKS_A_RADIAN = 35
 _STUCK_STEPS = 4
