@@ -70,7 +70,7 @@ class OpenSurge(Game):
     verified = True
 
     tick_ms = plays.TICK_MS
-    probe_ticks = 5
+    probe_ticks = 15
 
     keys = frozenset({"ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "Space"})
     controls = (
