@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from playfield.cli import evaluating, games, records
+from playfield.cli import evaluating, games, page, records
 from playfield.cli.printing import note
 from playfield.episode import GameError
 
@@ -16,7 +16,9 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for name, command in (evaluating.COMMANDS | games.COMMANDS | records.COMMANDS).items():
+for name, command in (
+    evaluating.COMMANDS | games.COMMANDS | page.COMMANDS | records.COMMANDS
+).items():
     app.command(name)(command)
 
 

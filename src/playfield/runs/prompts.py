@@ -16,6 +16,14 @@ PROMPTS = "prompts.jsonl"
 FRAMES = "frames"
 
 
+def shared_start(messages: list[Message], last: list[Message]) -> int:
+    """How many messages two prompts start with alike."""
+    if messages[: len(last)] == last:
+        return len(last)
+    pairs = enumerate(zip(messages, last, strict=False))
+    return next((at for at, (new, old) in pairs if new != old), len(messages))
+
+
 class PromptLog:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -25,9 +33,7 @@ class PromptLog:
         self._turn = 0
 
     def add(self, seat: int, messages: list[Message], tools: list[Tool]) -> None:
-        last = self._last.get(seat, [])
-        pairs = enumerate(zip(messages, last, strict=False))
-        keep = next((at for at, (new, old) in pairs if new != old), min(len(messages), len(last)))
+        keep = shared_start(messages, self._last.get(seat, []))
         line: dict[str, Any] = {"seat": seat, "keep": keep}
         if self._turn == 0:
             (self._folder / FRAMES).mkdir(parents=True, exist_ok=True)

@@ -1,0 +1,1 @@
+"""The web page: looking at runs, and playing as a person."""
