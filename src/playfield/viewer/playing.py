@@ -59,7 +59,7 @@ class Person(Model):
     """Plays a run's episodes one after another, as the page answers each screen."""
 
     def __init__(self, settings: Settings, folder: Path, partner: Served | None) -> None:
-        self._settings, self._folder, self._partner = settings, folder, partner
+        self._run_settings, self._folder, self._partner = settings, folder, partner
         self._args = settings.arguments()
         settings.environment.require_installed(self._args)
         self._shown: Screen = {"number": 0}
@@ -71,12 +71,12 @@ class Person(Model):
         app.router.add_get("/play/screen", self._look)
         app.router.add_post("/play/reply", self._answer)
 
-    async def reply(self, messages: Sequence[Message], tools: Sequence[Tool] = ()) -> Completion:
-        screen = _screen(self._settings.env, self._live.episode, messages)
+    async def reply(self, messages: Sequence[Message], tools: Sequence[Tool]) -> Completion:
+        screen = _screen(self._run_settings.env, self._live.episode, messages)
         return Completion(await self._ask(screen))
 
     async def _ask(self, screen: Screen) -> Message:
-        self._shown = screen | {"env": self._settings.env, "number": self._shown["number"] + 1}
+        self._shown = screen | {"env": self._run_settings.env, "number": self._shown["number"] + 1}
         self._ready.set()
         return await self._replies.get()
 
@@ -95,7 +95,7 @@ class Person(Model):
         return await self._look(request)
 
     async def _sitting(self, app: web.Application) -> AsyncIterator[None]:
-        with RunWriter(self._folder, Header.new(self._settings)) as writer:
+        with RunWriter(self._folder, Header.new(self._run_settings)) as writer:
             playing = asyncio.create_task(self._play_all(writer))
             yield
             playing.cancel()
@@ -108,8 +108,8 @@ class Person(Model):
             partner = None
             if served := self._partner:
                 endpoint = Endpoint(session, served.url, served.key)
-                partner = Model(endpoint, served.name, self._settings.sampling())
-            for job in self._settings.jobs(self._args):
+                partner = Model(endpoint, served.name, self._run_settings.sampling())
+            for job in self._run_settings.jobs(self._args):
                 record = await self._play(Team(self, partner, Budget(None, 0, 0)), job)
                 writer.append(record)
                 await self._ask(
@@ -119,7 +119,7 @@ class Person(Model):
             await self._ask({"over": True})
 
     async def _play(self, team: Team, job: Job) -> Record:
-        environment, record = self._settings.environment, Record.of(job)
+        environment, record = self._run_settings.environment, Record.of(job)
         name = f"{EPISODE_FOLDERS}/{job.index}-{job.rollout}"
         folder = self._folder / name
         log = PromptLog(folder) if environment.needs(self._args).blocking else None
