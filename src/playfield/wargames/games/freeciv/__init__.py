@@ -100,6 +100,7 @@ class Freeciv(Game):
     release = "3.1.4"
     installer = INSTALLER
     memory_mb = 400
+    verified = True
 
     tick_ms = Fraction(100)
     probe_ticks = 1

@@ -24,8 +24,7 @@ def _own(session: Session) -> "FreecivSession":
 def _settle(session: Session) -> Iterator[Step]:
     """March the Settlers together, and leave one wherever a city may stand."""
     game, heading, towns = _own(session), 0, []
-    while True:
-        here = game.saved.places("Settlers")[0]
+    while here := game.saved.places("Settlers")[:1]:
         # The orders may go to a city's new guard first.
         for _ in range(2 * len(_HEADINGS)):
             cities, guards = game.state()["us.city_count"], game.saved.places("Warriors")
@@ -35,7 +34,7 @@ def _settle(session: Session) -> Iterator[Step]:
             if game.state()["us.city_count"] > cities:
                 towns.append(here)
             yield [*_SELECT_ALL_HERE, *press(_HEADINGS[heading % len(_HEADINGS)])]
-            if game.saved.places("Settlers")[0] != here:
+            if game.saved.places("Settlers")[:1] != here:
                 break
             if game.saved.places("Warriors") == guards:
                 heading += 1

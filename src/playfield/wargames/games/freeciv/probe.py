@@ -4,6 +4,8 @@ import csv
 import re
 from typing import Any
 
+from playfield.episode import GameError
+
 USER = "agent"
 
 _SECTION = re.compile(r"^\[(\w+)\]$", re.MULTILINE)
@@ -31,6 +33,9 @@ class SavedGame:
         team = self._text(us, "team_no")
         research = next(row for row in self._table("research", "r") if row["number"] == team)
         rows = re.findall(r'^map_t\d+="(.*)"$', self._sections[us], re.MULTILINE)
+        cities = self._table(us, "c")
+        if len(cities) != players[us]["city_count"]:
+            raise GameError("Freeciv's saved game doesn't list the player's cities in one table.")
         return {
             "alive": players[us]["alive"],
             "game.turn": self._number("game", "turn"),
@@ -38,7 +43,7 @@ class SavedGame:
             "game.ruleset": self._text("savefile", "rulesetdir"),
             "game.ai_level": self._text(rivals[0], "ai.level").lower(),
             **{f"us.{name}": value for name, value in players[us].items() if name != "alive"},
-            "us.citizens": sum(int(city["size"]) for city in self._table(us, "c")),
+            "us.citizens": sum(int(city["size"]) for city in cities),
             "us.units_killed": self._number(us.replace("player", "score"), "units_killed"),
             # The first flag stands for no advance.
             "us.techs": research["done"][1:].count("1"),

@@ -12,6 +12,8 @@ from playfield.wargames.runtime.sandbox import Sandbox
 _SCENARIOS = "usr/share/games/freeciv/scenarios"
 _SCENARIO = "/tmp/scenario.sav"
 _CONSOLE, _SAVE, _RANKING = "/tmp/console", "/tmp/probe.sav", "/tmp/ranking"
+# The 26 computer players of Europe 1900 think for minutes.
+_TURN_SECONDS = 1800
 _RULES = (
     "cmdlevel none new",
     "cmdlevel none first",
@@ -71,7 +73,7 @@ class Server:
         """Wait until all that was sent has been handled. Returns the bytes moved so far."""
         try:
             self._sandbox.wait_until(
-                "server", lambda: self._process.status() == psutil.STATUS_SLEEPING
+                "server", lambda: self._process.status() == psutil.STATUS_SLEEPING, _TURN_SECONDS
             )
             moved = self._process.io_counters()
         except psutil.Error:

@@ -69,6 +69,7 @@ class ZeroAD(Game):
     release = "0.27.0"
     installer = INSTALLER
     memory_mb = 1000
+    verified = True
 
     tick_ms = Fraction(plays.TICK_MS)
     probe_ticks = 1
