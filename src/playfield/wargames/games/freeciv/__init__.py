@@ -47,6 +47,9 @@ _SCENARIOS: dict[str, tuple[str, Difficulty]] = {
     "north_america": ("North America", "normal"),
     "tutorial": ("Tutorial", "easy"),
 }
+_UNPLAYABLE = {
+    "europe_1900_WWI": "Its 26 computer players think for minutes over a single turn.",
+}
 _MOST_RIVALS = 4
 _GOAL = (
     "Be the last nation standing: you lose once you have neither cities nor units. On the way, "
@@ -145,14 +148,14 @@ class Freeciv(Game):
                 time_limit_ticks=360_000,
                 start={"scenario": file, "rivals": None, "units": None},
                 milestones=tuple(map(Condition.parse, _MILESTONES)),
+                unplayable=_UNPLAYABLE.get(file),
             )
 
     def check_start(self, start: Mapping[str, Any]) -> None:
         scenario, rivals, units = start["scenario"], start["rivals"], start["units"]
-        if scenario not in list(_SCENARIOS):
-            raise ValueError(f"scenario must be one of {', '.join(_SCENARIOS)}")
-        if scenario == "europe_1900_WWI" and (rivals, units) != (None, None):
-            raise ValueError(f"{scenario} has its own nations and units")
+        playable = [file for file in _SCENARIOS if file not in _UNPLAYABLE]
+        if scenario not in playable:
+            raise ValueError(f"scenario must be one of {', '.join(playable)}")
         if rivals is not None and not (type(rivals) is int and 1 <= rivals <= _MOST_RIVALS):
             raise ValueError(f"rivals must be a whole number from 1 to {_MOST_RIVALS}")
         if units is not None and not re.fullmatch("c[cwxsdDaA]{0,18}", str(units)):

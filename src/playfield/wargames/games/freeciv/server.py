@@ -1,7 +1,5 @@
 """The game's server, driven through its console."""
 
-import gzip
-
 import psutil
 
 from playfield.wargames.game import Launch
@@ -9,11 +7,10 @@ from playfield.wargames.runtime.channel import Channel
 from playfield.wargames.runtime.clock import SHIM
 from playfield.wargames.runtime.sandbox import Sandbox
 
-_SCENARIOS = "usr/share/games/freeciv/scenarios"
-_SCENARIO = "/tmp/scenario.sav"
+_SCENARIOS = "/usr/share/games/freeciv/scenarios"
 _CONSOLE, _SAVE, _RANKING = "/tmp/console", "/tmp/probe.sav", "/tmp/ranking"
-# The 26 computer players of Europe 1900 think for minutes.
-_TURN_SECONDS = 1800
+# Late in a large game, the computer players think for long.
+_TURN_SECONDS = 600
 _RULES = (
     "cmdlevel none new",
     "cmdlevel none first",
@@ -35,12 +32,9 @@ class Server:
         self.port = sandbox.free_port(5556)
         self._console = Channel.fifo(sandbox, "server", _CONSOLE)
         sandbox.path("/tmp/server").mkdir()
-        file = sandbox.root / _SCENARIOS / f"{launch.mission.start['scenario']}.sav.gz"
-        scenario = gzip.decompress(file.read_bytes())
-        # The same computer player, but without a thread that would think out of step.
-        sandbox.write(_SCENARIO, scenario.replace(b'\nai_type="tex"', b'\nai_type="classic"'))
+        scenario = f"{_SCENARIOS}/{launch.mission.start['scenario']}.sav.gz"
         command = ["freeciv-server", "-A", "none", "-b", "127.0.0.1", "-p", str(self.port)]
-        command += ["-R", _RANKING, "-f", _SCENARIO]
+        command += ["-R", _RANKING, "-f", scenario]
         env = {
             # A client that shared the server's home would be given every right.
             "HOME": "/tmp/server",

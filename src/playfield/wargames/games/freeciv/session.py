@@ -14,7 +14,6 @@ _QUIET_TICKS = 3
 # After so long without input, no timer of the client's has anything new to show.
 _LIVELY_TICKS = 6
 _MOST_TICKS = 2000
-_LEADERS = {"europe_1900_WWI": "Wilhelm II"}
 _GAINS = {
     "us.new_cities": "us.city_count",
     "us.new_citizens": "us.citizens",
@@ -35,8 +34,6 @@ class FreecivSession(LockstepSession):
         if start["units"]:
             self.server.tell(f"set startunits {start['units']}")
         self._start_client()
-        if leader := _LEADERS.get(start["scenario"]):
-            self.server.tell(f'take {probe.USER} "{leader}"')
         self.server.tell(launch.mission.difficulty, "start")
         self._exchange()
         self.display.focus(fill=True)
