@@ -7,6 +7,15 @@ import pytest
 from tests.endpoint import ScriptedEndpoint
 
 
+def pytest_addoption(parser):
+    parser.addoption("--opt-in", action="store_true", help="Also run the tests marked opt_in.")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("opt_in") and not item.config.getoption("--opt-in"):
+        pytest.skip("Runs with --opt-in.")
+
+
 @pytest.fixture(autouse=True)
 def no_real_endpoint(monkeypatch):
     """No test may spend a developer's key, or upload anything."""

@@ -2,12 +2,16 @@
 
 from typing import TYPE_CHECKING, Any
 
+from playfield import gymnasium_id
 from playfield.episode import Episode, GameError, Result, Turn
 
 if TYPE_CHECKING:
     from playfield.registry import make
 
 __all__ = ["Episode", "GameError", "Result", "Turn", "make"]
+__version__ = "0.1.0"
+
+gymnasium_id.register_when_imported()
 
 
 def __getattr__(name: str) -> Any:

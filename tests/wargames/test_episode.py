@@ -85,6 +85,57 @@ def test_calls_past_a_turns_limits_are_refused():
     assert episode.session.ticks == 240
 
 
+@pytest.mark.parametrize(
+    "calls",
+    [
+        'key_down("ArrowRight") wait(100) move_mouse(3, 4)',
+        "key_down(key=right);\nWAIT( ms=100 ), move_mouse(y=4, x=3)",
+        'key_down({"key": "ArrowRight"}) wait({"ms": 100}) move_mouse(3, y=4)',
+    ],
+)
+def test_calls_can_be_written_as_text(calls):
+    episode = make(tool_format="text")
+    episode.submit(f"<think><action>wait(5000)</action></think><action>{calls}</action>")
+    assert episode.session.inputs == [(0, "ArrowRight", True), (7, 3, 4)]
+    assert episode.turn.tools == []
+    assert [each["role"] for each in episode.turn.messages] == [
+        "system",
+        "user",
+        "assistant",
+        "user",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [
+        ("wait(100)", "<action>"),
+        ("<action>jump()</action>", "Unknown tool 'jump'"),
+        ("<action>wait(1, 2)</action>", "wait: "),
+        ("<action>wait(9**9**9)</action>", "wait: "),
+        ("<action>wait(" + "-" * 900 + "1)</action>", "wait: "),
+        ("<action>" + "wait(0)" * 1_000_000 + "</action>", "at most 64 calls"),
+        ("<action>" + "a" * 10_000_000 + "</action>", "<action>"),
+    ],
+    ids=range(7),
+)
+def test_bad_calls_in_text_are_answered(reply, cause):
+    episode = make(tool_format="text")
+    episode.submit(reply)
+    assert cause in json.dumps(episode.turn.messages[-1])
+    assert episode.session.ticks == 0
+
+
+def test_a_bots_calls_are_shown_as_text_that_plays_the_same():
+    first = play(make(tool_format="text"), [*press("ArrowRight", ms=200), *click(3, 4)])
+    second = make(tool_format="text")
+    second.submit(first.turn.messages[2]["content"])
+    assert (second.session.inputs, second.turn.messages) == (
+        first.session.inputs,
+        first.turn.messages,
+    )
+
+
 def test_three_silent_replies_in_a_row_are_a_defeat():
     episode = play(make(), [], [], [wait(0)], [], [])
     assert "no tool call" in episode.turn.messages[-1]["content"][0]["text"]

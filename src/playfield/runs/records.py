@@ -1,11 +1,11 @@
 """The two formats of a run folder: `run.json`, and a line of `episodes.jsonl`."""
 
 from datetime import UTC, datetime
-from importlib.metadata import version
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
+from playfield import __version__
 from playfield.agents.failures import EndpointError
 from playfield.chat import Message
 from playfield.episode import Episode, GameError
@@ -30,7 +30,7 @@ class Header(BaseModel):
             created=datetime.now(UTC).isoformat(timespec="seconds"),
             settings=settings,
             arguments=args.model_dump(mode="json"),
-            versions={"playfield": version("playfield"), **settings.environment.versions(args)},
+            versions={"playfield": __version__, **settings.environment.versions(args)},
             planned_episodes=settings.count_examples() * settings.rollouts(args),
         )
 

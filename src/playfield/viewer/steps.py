@@ -18,6 +18,7 @@ from playfield.runs.prompts import PROMPTS, shared_start
 from playfield.runs.records import Record
 from playfield.runs.replay import MismatchError, Replayer
 from playfield.viewer.tables import hanabi_table
+from playfield.wargames.text_calls import read_calls
 
 Step = dict[str, Any]
 
@@ -88,6 +89,9 @@ def _wargames(run: Run, record: Record) -> dict[str, Any]:
     for number, (prompt, reply, line) in enumerate(zip_longest(prompts, record.replies, recorded)):
         frame = f"frames/{number:05}.{suffix}"
         step = {"frame": find(frame) and frame, "terms": line and line["terms"]}
+        if reply:
+            in_text = arguments["tool_format"] == "text" and "tool_calls" not in reply
+            step["calls"] = read_calls(reply["content"]) if in_text else reply.get("tool_calls")
         if prompt or reply:
             step["exchanges"] = [
                 {"seat": 0, "keep": 0, "messages": [], **(prompt or {}), "reply": reply}

@@ -30,6 +30,10 @@ class WarGamesArguments(Arguments):
         "lockstep", description="Whether game time passes while the model thinks."
     )
 
+    tool_format: Literal["tools", "text"] = Field(
+        "tools", description="Whether calls come as tool calls, or are written in the reply."
+    )
+
     width: Whole = Field(1280, ge=160, le=1920, description="The frame's width in pixels.")
     height: Whole = Field(720, ge=120, le=1200, description="The frame's height in pixels.")
     image_format: Literal["jpeg", "png"] = Field("jpeg", description="How frames are encoded.")

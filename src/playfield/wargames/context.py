@@ -20,20 +20,30 @@ class Budget:
     chars: int
 
 
+class _Picture:
+    """Lets go of a frame's pixels once they are encoded, which only a prompt asks for."""
+
+    def __init__(self, frame: Frame, image_format: ImageFormat) -> None:
+        self._frame = frame
+        self._image_format = image_format
+
+    @cached_property
+    def part(self) -> Message:
+        encoded = base64.b64encode(self._frame.encode(self._image_format)).decode()
+        del self._frame
+        url = f"data:image/{self._image_format};base64,{encoded}"
+        return {"type": "image_url", "image_url": {"url": url}}
+
+
 @dataclass(frozen=True)
 class _Observation:
     texts: Sequence[str]
-    frame: Frame | None
-    image_format: ImageFormat
+    frame: _Picture | None
 
     @cached_property
     def message(self) -> Message:
         parts: list[Message] = [{"type": "text", "text": text} for text in self.texts]
-        if self.frame is not None:
-            encoded = base64.b64encode(self.frame.encode(self.image_format)).decode()
-            url = f"data:image/{self.image_format};base64,{encoded}"
-            parts.append({"type": "image_url", "image_url": {"url": url}})
-        return {"role": "user", "content": parts}
+        return {"role": "user", "content": [*parts, self.frame.part] if self.frame else parts}
 
 
 def _length(message: Message) -> int:
@@ -58,7 +68,7 @@ class Context:
 
     def show(self, texts: Sequence[str], frame: Frame) -> Callable[[], list[Message]]:
         """Add an observation. Returns what builds the prompt as it stands now."""
-        self._shown.append(_Observation(texts, frame, self._image_format))
+        self._shown.append(_Observation(texts, _Picture(frame, self._image_format)))
         budget = self._budget
         if (
             sum(each.frame is not None for each in self._shown) > budget.frames

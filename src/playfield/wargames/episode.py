@@ -24,6 +24,7 @@ from playfield.wargames.prompt import (
 from playfield.wargames.recorder import Recorder
 from playfield.wargames.rewards import OUTCOMES
 from playfield.wargames.scripts import Call, wait
+from playfield.wargames.text_calls import answers_text, as_text, read_calls
 
 
 class WarGamesEpisode(Episode[View]):
@@ -37,12 +38,11 @@ class WarGamesEpisode(Episode[View]):
         game.require_installed(mission)
         self.controls = Controls(game, args.width, args.height)
         self._context = Context(
-            system_prompt(
-                game, mission, (args.width, args.height), args.max_steps, args.clock == "realtime"
-            ),
+            system_prompt(args, mission),
             Budget(args.max_context_frames, args.max_context_turns, args.max_context_chars),
             args.image_format,
         )
+        self._in_text = args.tool_format == "text"
         self._recorder = None
         if args.recorder_mode != "none":
             self._recorder = Recorder(folder, args.recorder_mode == "full", args.image_format)
@@ -70,21 +70,24 @@ class WarGamesEpisode(Episode[View]):
 
     def _apply(self, message: Message) -> None:
         tool_calls = message.get("tool_calls", ())
+        if self._in_text:
+            tool_calls = tool_calls or read_calls(message["content"])
         checked = self.controls.check(tool_calls)
         calls = [call for call in checked if isinstance(call, Call)]
         self._steps += 1
         self._invalid_calls += len(checked) - len(calls)
         self._silent_replies = 0 if tool_calls else self._silent_replies + 1
         answers = ["ok" if isinstance(call, Call) else f"Error: {call}" for call in checked]
-        self._context.add_reply(
-            [
-                message,
-                *(
-                    {"role": "tool", "tool_call_id": call["id"], "content": answer}
-                    for call, answer in zip(tool_calls, answers, strict=True)
-                ),
-            ]
-        )
+        notes = [] if tool_calls else [REMINDER]
+        if self._in_text:
+            self._context.add_reply([as_text(message)])
+            notes += [answers_text(tool_calls, answers)]
+        else:
+            tool_messages = (
+                {"role": "tool", "tool_call_id": call["id"], "content": answer}
+                for call, answer in zip(tool_calls, answers, strict=True)
+            )
+            self._context.add_reply([message, *tool_messages])
         if self.args.clock == "realtime":
             calls.insert(0, wait(round((time.monotonic() - self._shown_at) * 1000)))
         with self._closing_on_error():
@@ -96,7 +99,7 @@ class WarGamesEpisode(Episode[View]):
                 {**call["function"], "answer": answer}
                 for call, answer in zip(tool_calls, answers, strict=True)
             ]
-            self._observe([] if tool_calls else [REMINDER], record, stop)
+            self._observe(notes, record, stop)
 
     def _truncate(self, end_reason: str) -> None:
         with self._closing_on_error():
@@ -135,7 +138,7 @@ class WarGamesEpisode(Episode[View]):
             self._finish(end_reason)
             return
         build = self._context.show([*notes, *status_texts(self.view)], driver.frame)
-        self.turn = Turn(0, self.view, build, TOOLS)
+        self.turn = Turn(0, self.view, build, () if self._in_text else TOOLS)
         self._shown_at = time.monotonic()
 
     def _finish(self, end_reason: str) -> None:

@@ -3,10 +3,11 @@
 import json
 from dataclasses import dataclass
 
+from playfield.wargames.arguments import WarGamesArguments
 from playfield.wargames.controls import MAX_CALLS, MAX_WAIT_MS, keys_of
 from playfield.wargames.frames import Frame
-from playfield.wargames.game import Game
 from playfield.wargames.missions import Mission
+from playfield.wargames.text_calls import HOW_TO_WRITE_CALLS
 
 MAX_SILENT_REPLIES = 3
 
@@ -44,16 +45,15 @@ def status_texts(view: View) -> list[str]:
     return [json.dumps(view.status), *held]
 
 
-def system_prompt(
-    game: Game, mission: Mission, size: tuple[int, int], max_steps: int, realtime: bool
-) -> str:
+def system_prompt(args: WarGamesArguments, mission: Mission) -> str:
+    game = args.catalogue.game
     seconds = round(mission.time_limit_ticks * game.tick_ms / 1000)
-    clock = "runs on" if realtime else "is frozen"
+    clock = "runs on" if args.clock == "realtime" else "is frozen"
     return (
         f"You are playing {game.title} with mouse and keyboard, and see it in frames of "
-        f"{size[0]}x{size[1]} pixels.\n\n"
+        f"{args.width}x{args.height} pixels.\n\n"
         f"Goal: {mission.goal}\n"
-        f"You have {max_steps} turns and {seconds} seconds of game time.\n\n"
+        f"You have {args.max_steps} turns and {seconds} seconds of game time.\n\n"
         f"Controls: {game.controls}\n"
         f"Keys that reach the game: {' '.join(keys_of(game))}\n\n"
         f"Each turn, reply with tool calls: up to {MAX_CALLS}, which run in order. You then get "
@@ -61,4 +61,4 @@ def system_prompt(
         f"({float(game.tick_ms):.3g} ms), and wait lets it run, for up to {MAX_WAIT_MS} ms a turn. "
         "Keys and buttons stay down until you release them, across turns too. To hold a key for a "
         "while, call key_down, wait and key_up in one reply."
-    )
+    ) + (f"\n\n{HOW_TO_WRITE_CALLS}" if args.tool_format == "text" else "")

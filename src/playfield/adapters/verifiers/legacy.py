@@ -104,6 +104,11 @@ class GameEnv(vf.MultiTurnEnv):
             }
         )
 
+    async def evaluate(self, *args: Any, **kwargs: Any) -> Any:
+        if rollouts := getattr(self._args, "rollouts_per_example", None):
+            kwargs["rollouts_per_example"] = rollouts
+        return await super().evaluate(*args, **kwargs)
+
     async def setup_state(self, state: Any) -> Any:
         example = Example(state["info"]["seed"], state["info"]["mission"])
         table = state[TABLE] = Table(LiveEpisode(self._environment, self._args, example))

@@ -43,6 +43,12 @@ class GameTaskset:
         names = self.environment.arguments.model_fields.keys()
         return self.environment.check(self.config.model_dump(include=names, exclude_defaults=True))
 
+    def __iter__(self) -> Iterator[GameTask]:
+        """Repeats come after `-n` has chosen the examples. A trainer has its own group size."""
+        repeats = getattr(self.config, "rollouts_per_example", None) or 1
+        for task in super().__iter__():  # type: ignore[misc]
+            yield from [task] * (1 if self.config.split == "train" else repeats)
+
     def load(self) -> Iterator[GameTask]:
         examples = self.environment.examples(self.arguments(), self.config.split or "eval")
         for index, example in enumerate(examples):

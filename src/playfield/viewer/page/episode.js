@@ -84,7 +84,7 @@ const BOARDS = {
   },
 
   wargames(episode, redraw, imageUrl) {
-    const callsOf = (step) => step.exchanges?.[0].reply?.tool_calls ?? [];
+    const callsOf = (step) => step.calls ?? [];
     return (step, index) => {
       const moved = episode.steps.slice(0, index).flatMap(callsOf).findLast((call) => call.function.name === "move_mouse");
       const terms = step.terms ?? episode.outcome.details.terms ?? {};
