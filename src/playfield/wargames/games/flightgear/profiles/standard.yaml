@@ -1,0 +1,7 @@
+id: standard
+game: flightgear
+description: Finish the lesson. Each of its tasks pays on the way.
+entries:
+  - {id: terminal, fn: terminal, weight: 5, when: terminal}
+  - {id: progress, fn: progress, weight: 4}
+  - {id: time_penalty, fn: time_penalty, weight: 0.00002}

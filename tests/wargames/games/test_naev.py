@@ -1,0 +1,93 @@
+from pathlib import Path
+
+import pytest
+
+import playfield
+from playfield.wargames.bots import reply_of, scripted_player
+from playfield.wargames.catalogue import Catalogue
+from playfield.wargames.games.naev import GAME, exceptions
+from playfield.wargames.games.naev.files import to_lua
+from playfield.wargames.games.naev.pilots import prepare
+from playfield.wargames.scripts import click, press, wait
+from tests.endpoint import tool_calls
+
+installed = pytest.mark.skipif(
+    not GAME.installer.installed(), reason="needs `playfield install naev`"
+)
+
+CONFIGS = Path(__file__).parents[3] / "environments/prime/configs/naev"
+TUTORIAL = "naev.mission.missions-tutorial-tutorial.easy"
+MISSIONS_TAB, ABORT = (646, 645), (872, 545)
+
+
+def write_header(folder, name, avail):
+    header = f'--[[\n<mission name="{name}"><avail>{avail}</avail></mission>\n--]]'
+    (folder / f"{name}.lua").write_text(header)
+
+
+def test_a_pilot_is_prepared_from_the_missions_header(tmp_path):
+    condition = (
+        'faction.playerStanding("Empire") &gt; 5 and faction.playerStanding("FLF") &lt; 10 and '
+        'var.peek("runs") &gt;= 2 and diff.isApplied("war") and not diff.isApplied( "peace" )'
+    )
+    write_header(tmp_path, "first", "")
+    write_header(tmp_path, "second", "<done>first</done>")
+    avail = f"<done>second</done><faction>Sirius</faction><cond>{condition}</cond>"
+    write_header(tmp_path, "third", avail)
+    pilot = prepare(tmp_path, "third", "")
+    assert (pilot.planet, pilot.done, pilot.changes) == ("Arashu", ["second", "first"], ["war"])
+    assert (pilot.variables, pilot.standings) == ({"runs": 2}, {"Empire": 10})
+
+
+def test_every_exception_names_a_script():
+    scripts = {mission.start["script"] for mission in GAME.missions()}
+    tables = ("UNPLAYABLE", "IN_FLIGHT", "SHIPS", "PLANETS", "SUCCESS")
+    assert len(scripts) == 128
+    assert {name for table in tables for name in getattr(exceptions, table)} <= scripts
+
+
+def test_short_missions_rise_in_difficulty():
+    short = [each for each in Catalogue(GAME).missions.values() if ".short." in each.id]
+    assert len(short) >= 5
+    assert {each.difficulty for each in short} == {"easy", "normal", "hard"}
+
+
+def test_a_users_text_stays_text_in_lua():
+    assert to_lua({"a": ['"\n', True, 2]}) == r'{["\097"] = {"\034\010", true, 2}}'
+
+
+@pytest.mark.parametrize(
+    "change", [{"script": "../x"}, {"credits": "many"}, {"enemies": ["x"], "in_flight": False}]
+)
+def test_a_bad_start_is_refused(change):
+    with pytest.raises(ValueError, match=next(iter(change))):
+        GAME.check_start({**next(GAME.missions()).start, **change})
+
+
+@installed
+def test_the_tutorial_is_won_by_playing_it():
+    with playfield.make("wargames", seed=0, mission=TUTORIAL) as episode:
+        player = scripted_player(GAME.reference(episode.mission), episode)
+        while episode.turn:
+            episode.submit(player(episode.turn))
+    assert episode.result.end_reason == "objective_complete"
+
+
+@installed
+def test_aborting_is_a_defeat_even_where_the_script_calls_it_done():
+    mission = "naev.mission.missions-neutral-spacefamily.normal"
+    with playfield.make("wargames", mission=mission) as episode:
+        for step in (press("Enter") * 6, press("i"), click(*MISSIONS_TAB), click(*ABORT)):
+            episode.submit(reply_of([*step, wait(250)]))
+        assert episode.turn
+        episode.submit(reply_of([*press("y"), wait(100), *press("Enter"), wait(500)]))
+    assert episode.result.end_reason == "defeat"
+
+
+@installed
+@pytest.mark.parametrize("config", ["eval-tutorial.toml", "rl-tutorial.toml"])
+def test_a_config_runs_against_an_endpoint(cli, endpoint, config):
+    endpoint.script = lambda request: tool_calls(("wait", {"ms": 250}))
+    line = f"eval wargames -m scripted -b {endpoint.url} -n 1 -r 1 --json"
+    done = cli(*line.split(), "--config", CONFIGS / config, "-a", '{"max_steps": 2}')
+    assert (done.code, done.json["metrics"]["steps"], endpoint.count) == (0, 2, 2)
