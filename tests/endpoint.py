@@ -84,6 +84,7 @@ class ScriptedEndpoint:
     async def _start(self):
         app = web.Application(client_max_size=2**28)
         app.router.add_post("/v1/chat/completions", self._answer)
+        app.router.add_post("/inference/v1/generate", self._answer)
         self._runner = web.AppRunner(
             app, access_log=None, handler_cancellation=True, shutdown_timeout=0.1
         )

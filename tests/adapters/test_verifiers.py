@@ -1,60 +1,16 @@
 """The real verifiers commands, against the scripted endpoint."""
 
 import json
-import os
 import shlex
-import shutil
-import subprocess
-import sys
-import tomllib
-from pathlib import Path
 
 import pytest
 
 import playfield
+from tests.adapters.commands import BIN, ROOT, branches, paid, run, saved, v1_episodes
 from tests.endpoint import DROP, Raw, completion
 from tests.playbook import DOOM, OVERFLOW, Playbook
 
-ROOT = Path(__file__).parents[2]
-BIN = Path(sys.executable).parent
-LATEST = ("verifiers==0.4.0", "renderers==0.1.12")
 SMALL_DOOM = DOOM | {"width": 320, "height": 180}
-
-
-@pytest.fixture(scope="session")
-def latest_bin(request):
-    """A second environment, with this checkout and verifiers 0.4. pytest's cache keeps it."""
-    if not shutil.which("uv"):
-        pytest.skip("uv builds the environment for verifiers 0.4")
-    from filelock import FileLock
-
-    folder = request.config.cache.mkdir("verifiers-latest")
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text())
-    wanted = json.dumps([sys.version, str(ROOT), LATEST, project["project"]])
-    venv, stamp = folder / "venv", folder / "stamp"
-    with FileLock(folder / "lock"):
-        if not stamp.exists() or stamp.read_text() != wanted:
-            shutil.rmtree(venv, ignore_errors=True)
-            # The checkout's own uv settings pin the older release.
-            outside = {"cwd": ROOT.anchor, "check": True}
-            subprocess.run(["uv", "venv", "-q", "--python", sys.executable, venv], **outside)
-            newest = f"--exclude-newer={project['tool']['uv']['exclude-newer']}"
-            install = ["uv", "pip", "install", "-q", "--python", venv, newest]
-            subprocess.run([*install, *LATEST, "-e", ROOT], **outside)
-            stamp.write_text(wanted)
-    return venv / "bin"
-
-
-def run(command, cwd):
-    # Their own home, so that the commands find no login and leave nothing behind.
-    env = os.environ | {"HOME": str(cwd), "SCRIPTED_KEY": "scripted"}
-    return subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True, timeout=300)
-
-
-def saved(done, folder, name):
-    files = list(folder.rglob(name))
-    assert done.returncode == 0 and len(files) == 1, done.stdout[-3000:] + done.stderr[-3000:]
-    return [json.loads(line) for line in files[0].read_text().splitlines()]
 
 
 @pytest.fixture
@@ -65,35 +21,6 @@ def legacy(endpoint, tmp_path):
         return saved(run([BIN / program, *args, *extra], tmp_path), tmp_path, "results.jsonl")
 
     return evaluate
-
-
-@pytest.fixture(params=["0.3.1", "0.4.0"])
-def v1(request, endpoint, tmp_path):
-    old = request.param == "0.3.1"
-    program = BIN / "eval" if old else request.getfixturevalue("latest_bin") / "vf-eval"
-
-    def evaluate(line):
-        extra = ["-m", "scripted", "--no-push", "--no-rich", "--client.base-url", endpoint.url]
-        extra += ["--client.api-key-var", "SCRIPTED_KEY"]
-        done = run([program, *shlex.split(line), *extra], tmp_path)
-        episodes = saved(done, tmp_path, "traces.jsonl")
-        versions = {t["verifiers"]["version"] for e in episodes for t in e["traces"]}
-        assert versions <= {request.param}
-        return {episode["task"]["data"]["seed"]: episode for episode in episodes}
-
-    return evaluate
-
-
-def paid(episode):
-    return {
-        trace["info"]["seat"]: trace["rewards"]["reward"]["score"]
-        for trace in episode["traces"]
-        if trace["ok"] and trace["agent"]["trainable"]
-    }
-
-
-def branches(trace):
-    return len(trace["nodes"]) - len({node.get("parent") for node in trace["nodes"]} - {None})
 
 
 def score_after(playbook, seed, turns, **args):
@@ -225,10 +152,37 @@ def test_v1_traces_no_bot_and_follows_a_rewritten_history(v1, endpoint):
 
 def test_v1_wins_doom_from_a_flat_config(v1, endpoint, doom, tmp_path):
     endpoint.script = doom
-    config = SMALL_DOOM | {"recorder_mode": "none", "rollouts_per_example": 8}
+    config = SMALL_DOOM | {"recorder_mode": "none"}
     (tmp_path / "doom.toml").write_text("".join(f"{k} = {v!r}\n" for k, v in config.items()))
     episodes = v1("wargames -n 1 --env.taskset @ doom.toml")
     assert paid(episodes[0]) == {0: doom.rewards[0]}
     [trace] = episodes[0]["traces"]
     assert trace["metrics"]["win"] == 1
     assert 1 < branches(trace) <= len(doom.seats[0]) / 4
+
+
+def test_a_configs_rollouts_take_effect_in_legacy(legacy):
+    args = SMALL_DOOM | {"max_steps": 1, "rollouts_per_example": 2}
+    rows = legacy(f"vf-eval wargames -n 2 -a '{json.dumps(args)}'")
+    assert sorted(row["info"]["seed"] for row in rows) == [0, 0, 1, 1]
+
+
+def test_a_configs_rollouts_take_effect_in_v1(v1_program, endpoint, tmp_path):
+    config = ROOT / "environments/prime/configs/doom/rl-map01.toml"
+    line = f"wargames -n 1 --env.taskset @ {config} --env.taskset.max-steps 1"
+    episodes = v1_episodes(v1_program, line, endpoint.url, tmp_path)
+    assert [(each["task"]["data"]["seed"], each["ok"]) for each in episodes] == [(0, True)] * 8
+
+
+def test_every_config_loads_as_a_taskset(tmp_path):
+    code = """if True:
+        import sys, tomllib, pathlib, wargames
+        from verifiers.v1.utils.loaders import taskset_config_type
+        for path in map(pathlib.Path, sys.argv[1:]):
+            fields = tomllib.loads(path.read_text())
+            task = next(iter(wargames.Taskset(taskset_config_type("wargames")(**fields))))
+            assert task.data.mission == fields["mission"]
+    """
+    configs = list(ROOT.glob("environments/prime/configs/*/*.toml"))
+    done = run([BIN / "python", "-c", code, *configs], tmp_path)
+    assert configs and done.returncode == 0, done.stderr
