@@ -1,11 +1,13 @@
 """Tells when processes that no shim holds have finished what they were given."""
 
+import os
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
 
 from playfield.wargames.runtime.sandbox import ANSWER_SECONDS, Sandbox
+
+_BUSY_SECONDS = 0.001
 
 
 def settle(
@@ -16,7 +18,7 @@ def settle(
     after = _cpu_ns(pids)
     while time.monotonic() < deadline:
         before = after
-        sandbox.pause(quiet)
+        sandbox.pause(_BUSY_SECONDS if before is None else quiet)
         after = _cpu_ns(pids)
         if after is not None and after == before:
             return
@@ -26,9 +28,20 @@ def settle(
 def _cpu_ns(pids: Sequence[int]) -> int | None:
     """None while a thread is awake: on a busy machine it may be waiting for a core."""
     total = 0
-    for thread in (thread for pid in pids for thread in Path(f"/proc/{pid}/task").glob("*")):
+    for pid in pids:
         with suppress(FileNotFoundError, ProcessLookupError):
-            if (thread / "stat").read_text().rpartition(") ")[2][0] in "RD":
-                return None
-            total += int((thread / "schedstat").read_text().split()[0])
+            for thread in os.listdir(f"/proc/{pid}/task"):  # noqa: PTH208
+                with suppress(FileNotFoundError, ProcessLookupError):
+                    if _read(f"/proc/{pid}/task/{thread}/stat").rpartition(b") ")[2][0] in b"RD":
+                        return None
+                    total += int(_read(f"/proc/{pid}/task/{thread}/schedstat").split()[0])
     return total
+
+
+def _read(path: str) -> bytes:
+    """Several times as quick as pathlib, for games that settle on every tick."""
+    file = os.open(path, os.O_RDONLY)
+    try:
+        return os.read(file, 4096)
+    finally:
+        os.close(file)

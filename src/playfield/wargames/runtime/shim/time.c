@@ -89,7 +89,7 @@ void finish_tick(void) {
 EXPORT int clock_gettime(clockid_t clock, struct timespec *time) {
     int64_t start = origin(clock);
     /* For a game that keeps the latest time that any of its threads has read. */
-    if (!start && clock == CLOCK_MONOTONIC && setting("PLAYFIELD_SHARED_CLOCK"))
+    if (!start && clock != CLOCK_REALTIME && clock == setting("PLAYFIELD_SHARED_CLOCK"))
         return *time = from_ns(monotonic_origin + elapsed), 0;
     if (!start) return REAL(clock_gettime)(clock, time);
     if (++reads > SPIN_READS) elapsed += 1000;
