@@ -58,7 +58,7 @@ def _take_off(session: Session) -> Iterator[Step]:
         if airborne:
             wanted["rudder"] = _NOTCH
         if airborne or now["airspeed_kt"] > 58:
-            climb = _within(9.5, (2100 - now["indicated_altitude_ft"]) / 6)
+            climb = _within(12, (2100 - now["indicated_altitude_ft"]) / 6)
             # The nose goes where the climb needs it, but never so high that speed is lost.
             lift = min(0.4 * (climb - now["vertical_speed_fps"]), 0.4 * (now["airspeed_kt"] - 71))
             error = _within(4, lift) if airborne else 6 - now["pitch_deg"]

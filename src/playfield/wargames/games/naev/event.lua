@@ -10,7 +10,7 @@
 local globals = getmetatable(_G).__index
 local run = {phase = "loading", briefing = {}, markers = {}, objective = 0, objectives = 0,
    completed = 0, failed = 0, landings = 0, jumps = 0, kills = 0, sold = 0}
-local WEAPONS = {"Heavy Ripper Cannon", "Ripper Cannon", "Laser Cannon MK1"}
+local WEAPONS = {"Heavy Ripper Cannon", "Ripper Cannon", "Laser Cannon MK2"}
 local OFFERS = 300 -- a mission may withdraw a random offer, or refuse a pilot for it
 
 local function guarded(step)

@@ -18,6 +18,7 @@ IN_FLIGHT = {
 }
 
 SHIPS = {
+    "neutral/drunkard": "Pacifier",
     "dvaered/championship": "Lancelot",
     "neutral/race1": "Llama",
     "neutral/race2": "Llama",
@@ -25,13 +26,20 @@ SHIPS = {
 }
 
 PLANETS = {
+    "neutral/commodity_run": "Rhaana",
+    "neutral/crimelord": "Buritt",
+    "neutral/dts_02": "Caladan",
+    "neutral/oldwoman": "Buritt",
+    "pirate/pirate_commodity_run": "New Haven",
+    "soromid/comingout/srm_comingout3": "Crow",
+    "soromid/comingout/srm_comingout5": "Wildwood Station",
+    "trader/trader_escort": "Em 1",
     "dvaered/assault_on_unicorn": "Rhaana",
     "dvaered/dv_antiflf01": "Anecu",
     "dvaered/dv_rehab": "Semper",
     "empire/emp_rehab": "Anecu",
     "neutral/dts_00": "Halir",
     "neutral/dts_01": "Halir",
-    "neutral/dts_02": "Halir",
     "neutral/kidnapped/traffic_00": "Antica",
     "neutral/runaway/runaway_cynthia": "Halir",
     "neutral/runaway/runaway_search": "Zhiru",
@@ -40,7 +48,7 @@ PLANETS = {
     "pirate/hitman2": "Darkshed",
     "pirate/pir_ship_stealing": "Vorca",
     "shadow/shadowrun": "Donnar",
-    "sirius/achack/achack02": "Violin Station",
+    "sirius/achack/achack02": "Adrian",
     "sirius/achack/achack04": "Arashu",
     "tutorial/tutorial": "Em 1",
     "zalek/neburesearch/neburesearch_02": "Halir",
@@ -54,6 +62,7 @@ VARIABLES: dict[str, dict[str, bool | int | str]] = {
     "sirius/heretic/": {"heretic_misn_tracker": 1},
 }
 STANDINGS = {
+    "trader/trader_rehab": {"Traders Guild": -5},
     "empire/collective/": {"Empire": 10},
     "empire/shipping/": {"Empire": 10},
     "flf/flf_pre01": {"FLF": 5},

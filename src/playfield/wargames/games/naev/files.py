@@ -40,14 +40,14 @@ def write_home(sandbox: Sandbox, launch: Launch) -> None:
     pilot = prepare(data / "missions", script, start["planet"])
     settings = {**start, **asdict(pilot), "cores": stock_cores(data / "ships", start["ship"])}
     own = {
-        "events/playfield.lua": _script("event.lua")
+        "events/playfield.lua": own_script("event.lua")
         + f"settings = {to_lua(settings)}\nfunction offered() return {pilot.condition} end\n"
     }
     if script:
         own[f"missions/{script}.lua"] = (
             (data / f"missions/{script}.lua").read_text()
             + f"\nfunction playfield_success(caller, said) return {SUCCESS.get(script, 'true')} end"
-            + _script("mission.lua")
+            + own_script("mission.lua")
         )
     _overlay(sandbox, data, own)
     sandbox.write(".config/naev/conf.lua", _CONFIG)
@@ -67,7 +67,7 @@ def to_lua(value: object) -> str:
     return str(value).lower()
 
 
-def _script(name: str) -> str:
+def own_script(name: str) -> str:
     return Path(__file__).with_name(name).read_text()
 
 

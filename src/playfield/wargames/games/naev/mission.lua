@@ -60,4 +60,6 @@ if playfield and playfield.starting then
       run.markers[marker] = star
       return marker
    end
+elseif playfield and playfield.phase == "loading" then
+   function create() misn.finish(false) end -- the game's own offer would come first
 end

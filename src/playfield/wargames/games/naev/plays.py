@@ -111,7 +111,7 @@ def _voyage(session: Session) -> Iterator[Step]:
 
 
 def _attack(session: Session) -> Step:
-    closing = ("w",) * (session.state()["player.target_distance"] > 400)
+    closing = ["w"] * (session.state()["player.target_distance"] > 400)
     return [*_read_on(0), *press("r"), *press("q", "Space", *closing, ms=750)]
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from playfield.wargames.games.naev.files import write_home
+from playfield.wargames.games.naev.files import own_script, write_home
 from playfield.wargames.games.naev.plays import TICK_MS
 from playfield.wargames.missions import State
 from playfield.wargames.runtime.launcher import HOME
@@ -36,6 +36,7 @@ class NaevSession(LockstepSession):
         write_home(self.sandbox, launch)
         command = ["naev", "-W", str(launch.width), "-H", str(launch.height), f"{HOME}/dat"]
         self.start_game(command, tick_ms=TICK_MS)
+        self.run_lua(own_script("order.lua"))
         # The key for Load Game, and then for Load. The loading screen drops it.
         for _ in range(_LOADING_PRESSES):
             for down in (True, False):
