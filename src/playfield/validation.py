@@ -3,11 +3,12 @@
 import difflib
 import reprlib
 from collections.abc import Iterable
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from pydantic import BaseModel, ValidationError
+if TYPE_CHECKING:
+    from pydantic import BaseModel
 
-ModelT = TypeVar("ModelT", bound=BaseModel)
+ModelT = TypeVar("ModelT", bound="BaseModel")
 
 MAX_LISTED = 40
 
@@ -25,6 +26,8 @@ def unknown(kind: str, name: object, allowed: Iterable[str]) -> str:
 
 def validated(model: type[ModelT], data: object, source: str, noun: str = "field") -> ModelT:
     """`data` as a `model`, or a ValueError that starts with `source` and names each fault."""
+    from pydantic import ValidationError
+
     try:
         return model.model_validate(data)
     except ValidationError as error:

@@ -11,6 +11,8 @@ import pytest
 from playfield.wargames.catalogue import Catalogue, find_game, game_ids
 from playfield.wargames.controls import BUTTONS, KEYS
 from playfield.wargames.environment import ENVIRONMENT
+from playfield.wargames.files import read_document
+from playfield.wargames.mission_schema import read_checked
 from playfield.wargames.verify import verify
 from playfield.wargames.verify.pay import most_on_the_side
 
@@ -83,9 +85,17 @@ def test_its_page_gives_every_primitive(game):
     assert [name for name in game.primitives if f"`{name}`" not in page] == []
 
 
-def test_listing_games_loads_no_heavy_library():
+def test_our_mission_files_fit_the_schema():
+    paths = list(REPOSITORY.glob("src/playfield/wargames/games/*/missions/*"))
+    assert paths
+    for path in paths:
+        assert read_document(path).keys() <= read_checked(path).keys()
+
+
+def test_listing_loads_no_heavy_library():
     code = (
-        "import sys; from playfield.cli.games import games; games();"
+        "import sys; from playfield.cli import app;"
+        "app(['games'], standalone_mode=False); app(['missions', 'zeroad'], standalone_mode=False);"
         "assert not {'numpy', 'pydantic', 'vizdoom', 'verifiers', 'Xlib'} & set(sys.modules)"
     )
     listing = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)

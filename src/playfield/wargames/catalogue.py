@@ -6,6 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from playfield.validation import unknown
 from playfield.wargames import games
 from playfield.wargames.game import Game
 from playfield.wargames.missions import Mission
@@ -19,8 +20,6 @@ SUFFIXES = (".yaml", ".yml", ".json")
 
 
 def _unknown(kind: str, name: str, allowed: list[str], hint: str = "") -> ValueError:
-    from playfield.validation import unknown
-
     return ValueError(f"{unknown(kind, name, allowed)} {hint}".strip())
 
 
@@ -49,12 +48,14 @@ def _own_folder(game: Game) -> Path:
     return Path(str(import_module(f"{games.__name__}.{game.id}").__file__)).parent
 
 
-def _with_missions_in(folder: Path, game: Game, bases: dict[str, Mission]) -> dict[str, Mission]:
+def _with_missions_in(
+    folder: Path, game: Game, bases: dict[str, Mission], ours: bool = False
+) -> dict[str, Mission]:
     missions = dict(bases)
     for path in _documents(folder):
         from playfield.wargames.mission_files import load_mission
 
-        mission = load_mission(path, game, bases)
+        mission = load_mission(path, game, bases, ours)
         if mission.id in missions:
             raise ValueError(f"{path}: there is already a mission {mission.id}.")
         missions[mission.id] = mission
@@ -76,7 +77,7 @@ def _profiles_in(folder: Path, game: Game) -> dict[str, "Profile"]:
 @cache
 def _own_missions(game: Game) -> dict[str, Mission]:
     built_in = {mission.id: mission for mission in game.missions()}
-    return _with_missions_in(_own_folder(game) / "missions", game, built_in)
+    return _with_missions_in(_own_folder(game) / "missions", game, built_in, ours=True)
 
 
 @cache
