@@ -52,7 +52,7 @@ def train_hanabi(program, endpoint, folder, flags="", fails_at=None):
     endpoint.script = sampler = Sampler(fails_at)
     line = (
         "hanabi-xml -n 1 --env.taskset.split train --env.taskset.num-players 3 "
-        "--env.taskset.max-turns 9 --client.type train --no-serve "
+        "--env.taskset.max-turns 9 --client.type train "
         f"--client.renderer-model-name {tokenizer_folder()} {flags}"
     )
     [episode] = v1_episodes(program, line, endpoint.url, folder)
