@@ -8,10 +8,8 @@ from playfield.wargames.missions import State
 
 _ARRIVED_WITHIN = 1.5
 _DIAMOND_REWARD = 100
-_BOUNTIES = {
-    **{"chicken": 16, "sheep": 32, "pig": 64, "cow": 128},
-    **{"zombie": 32, "skeleton": 64, "spider": 128, "cave_spider": 256},
-}
+_HUNT = {"chicken": 16, "sheep": 32, "pig": 64, "cow": 128}
+_BOUNTIES = _HUNT | {"zombie": 32, "skeleton": 64, "spider": 128, "cave_spider": 256}
 
 
 class Judge:

@@ -48,7 +48,10 @@ class CraftiumSession(LockstepSession):
         self._write_files()
         self._orders = Channel.fifo(self.sandbox, "game", f"{_WORLD}/orders")
         self._reports = Channel.fifo(self.sandbox, "game", f"{_WORLD}/reports")
-        command = ["/usr/libexec/luanti/luanti", "--config", f"{HOME}/luanti.conf"]
+        # Luanti draws its port at random, so episodes on one loopback need unlike random numbers.
+        # The play takes its own from the plan.
+        command = ["env", f"PLAYFIELD_SEED={self.sandbox.free_port(0)}"]
+        command += ["/usr/libexec/luanti/luanti", "--config", f"{HOME}/luanti.conf"]
         command += ["--world", _WORLD, "--go", "--logfile", ""]
         self.start_game(command, {"PLAYFIELD_SHARED_CLOCK": _CLOCK_MONOTONIC_RAW}, tick_ms=TICK_MS)
         self._load()
@@ -70,7 +73,6 @@ class CraftiumSession(LockstepSession):
             "screen_h": launch.height,
             "hud_scaling": max(0.5, launch.height / 720),
             "mouse_sensitivity": self.view.sensitivity,
-            "port": self.sandbox.free_port(30000),
         }
         lines = "".join(f"{name} = {value}\n" for name, value in own.items())
         write("luanti.conf", (_HERE / "luanti.conf").read_text() + lines)
