@@ -5,7 +5,7 @@ import pytest
 import playfield
 from playfield.wargames.bots import reply_of, scripted_player
 from playfield.wargames.catalogue import Catalogue
-from playfield.wargames.games.naev import GAME, exceptions
+from playfield.wargames.games.naev import GAME, exceptions, plays
 from playfield.wargames.games.naev.files import to_lua
 from playfield.wargames.games.naev.pilots import prepare
 from playfield.wargames.scripts import click, press, wait
@@ -17,6 +17,7 @@ installed = pytest.mark.skipif(
 
 CONFIGS = Path(__file__).parents[3] / "environments/prime/configs/naev"
 TUTORIAL = "naev.mission.missions-tutorial-tutorial.easy"
+SHORT = [f"naev.short.{name}" for name in ("cargo", "jump", "voyage", "duel", "ambush")]
 MISSIONS_TAB, ABORT = (646, 645), (872, 545)
 
 
@@ -65,8 +66,9 @@ def test_a_bad_start_is_refused(change):
 
 
 @installed
-def test_the_tutorial_is_won_by_playing_it():
-    with playfield.make("wargames", seed=0, mission=TUTORIAL) as episode:
+@pytest.mark.parametrize("mission", [TUTORIAL, *SHORT])
+def test_the_reference_wins(mission):
+    with playfield.make("wargames", seed=0, mission=mission) as episode:
         player = scripted_player(GAME.reference(episode.mission), episode)
         while episode.turn:
             episode.submit(player(episode.turn))
@@ -82,6 +84,21 @@ def test_aborting_is_a_defeat_even_where_the_script_calls_it_done():
         assert episode.turn
         episode.submit(reply_of([*press("y"), wait(100), *press("Enter"), wait(500)]))
     assert episode.result.end_reason == "defeat"
+
+
+@installed
+@pytest.mark.parametrize(("planet", "end"), [("Anecu", "objective_complete"), ("Em 1", "defeat")])
+def test_the_dvaered_crew_must_be_taken_to_a_dvaered_world(tmp_path, planet, end):
+    """Its script calls itself done wherever the ship lands."""
+    file = tmp_path / "naev/missions/crew.yaml"
+    file.parent.mkdir(parents=True)
+    base = "naev.mission.missions-dvaered-dv-antiflf01.hard"
+    file.write_text(f"{{id: naev.crew, base: {base}, start: {{planet: {planet}}}}}")
+    with playfield.make("wargames", mission="naev.crew", scenarios_dir=str(tmp_path)) as episode:
+        player = scripted_player(lambda session: plays.land(session, planet), episode)
+        while episode.turn:
+            episode.submit(player(episode.turn))
+    assert episode.result.end_reason == end
 
 
 @installed

@@ -74,7 +74,7 @@ class Naev(Game):
     title = "Naev"
     release = "0.8.2"
     installer = INSTALLER
-    memory_mb = 1800
+    memory_mb = 1200
 
     tick_ms = plays.TICK_MS
     probe_ticks = 10

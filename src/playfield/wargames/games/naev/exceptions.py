@@ -75,11 +75,15 @@ STANDINGS = {
 # is the function that ends the mission, and `said` the last text that it showed.
 SUCCESS = {
     "dvaered/championship": "level == 5",
+    "dvaered/dv_antiflf01": 'planet.cur():faction() == faction.get("Dvaered")',
     "empire/collective/ec00": "caller == land",
     "empire/collective/ec05": 'var.peek("trinity") == false',
     "empire/collective/ec06": "caller == land",
     "neutral/diy-nerds": "caller == nerds_land3",
     **dict.fromkeys(("neutral/dts_00", "neutral/dts_01", "neutral/dts_02"), "victory == true"),
+    "neutral/reynir": "not misn_bleeding",
     "neutral/teenager": "caller == land",
+    "shadow/shadowrun": "shadowrun == 3",
+    "trader/anxiousmerchant": "intime",
     "zalek/neburesearch/neburesearch_03": "said ~= run_text",
 }

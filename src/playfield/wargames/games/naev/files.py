@@ -23,6 +23,7 @@ _NEBULA_LAYERS = 16
 _CONFIG = """
 lastversion = "0.8.2+dev"; language = "en"; conf_nosave = true; redirect_file = false
 nosound = true; vsync = false; maxfps = 0; fsaa = 1; compress = false; showpause = false
+engineglow = false -- its sprites take over a third of the time to start, and of the memory
 menu = "none"; console = "none"; pause = "none"; speed = "none"; togglefullscreen = "none"
 """
 # Hints and appeals, which stop the game with a dialogue.

@@ -37,13 +37,15 @@ return star and star:nameRaw() or ""
 """
 _MOST_JUMP_POINTS = 12
 _OVER_PLANET = 180
+_COMMODITY_TAB = (641, 705)
 _UNDER_AUTONAV = "return tostring(debug.getregistry().player.autonav())"
 
 
 def reference(mission: Mission) -> Script | None:
     scripts: dict[str, Script] = {
         _TUTORIAL: _tutorial,
-        "naev.short.land": lambda session: _land(session, "Em 5"),
+        "naev.short.cargo": fixed(click(*_COMMODITY_TAB), press("b"), [*press("t"), wait(1000)]),
+        "naev.short.land": lambda session: land(session, "Em 5"),
         "naev.short.jump": lambda session: _jump(session, "Eneguoz"),
         "naev.short.voyage": _voyage,
         "naev.short.duel": _fight,
@@ -87,7 +89,7 @@ def _fly_to(session: Session, planet: str) -> Iterator[Step]:
             yield _read_on(500)
 
 
-def _land(session: Session, planet: str) -> Iterator[Step]:
+def land(session: Session, planet: str) -> Iterator[Step]:
     yield from _fly_to(session, planet)
     while not session.state()["player.landed"]:
         yield [*_read_on(0), *press("l"), wait(1500)]
@@ -107,7 +109,7 @@ def _voyage(session: Session) -> Iterator[Step]:
     yield [*press("t"), wait(2000)]
     for star in ("Eneguoz", "Qex"):
         yield from _jump(session, star)
-    yield from _land(session, "Semper")
+    yield from land(session, "Semper")
 
 
 def _attack(session: Session) -> Step:
@@ -129,7 +131,7 @@ def _tutorial(session: Session) -> Iterator[Step]:
     yield from read_until(1)
     yield from _fly_to(session, "Em 1")
     yield from read_until(2)
-    yield from _land(session, "Em 1")
+    yield from land(session, "Em 1")
     yield [*_read_on(100), *press("t")]
     yield from read_until(3)
     yield from _fly_to(session, "Em 5")
