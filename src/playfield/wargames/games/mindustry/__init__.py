@@ -34,6 +34,7 @@ _FIELDS = {
     "game.map": "The map's name",
     "game.tick": "The game's own clock, in ticks",
     "game.wave": "The wave counter: 1, and 1 more for each wave that has come",
+    "game.target_wave": "What it must reach",
     "game.waves_cleared": "Waves of which no enemy is left",
     "game.enemies": "Enemies alive",
     "game.nearest_enemy": "The x and y of the one nearest to the core, or false",
@@ -118,7 +119,7 @@ class Mindustry(Game):
         return MindustrySession(INSTALLER, launch)
 
     def reference(self, mission: Mission) -> Script | None:
-        return plays.defend if mission.id in plays.WON else None
+        return plays.defend if mission.id == plays.WON else None
 
     def trials(self) -> Trials:
         return plays.TRIALS

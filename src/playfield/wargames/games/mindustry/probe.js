@@ -33,6 +33,8 @@ function startMap() {
     if (Vars.spawner.countSpawns() == 0) spawnAtRivals();
     Vars.logic.play();
     Events.fire(Trigger.newGame);
+    // The game would make up for the time that loading took.
+    Time.setDeltaProvider(() => 1);
     Reflect.invoke(Vars.pathfinder, "stop");
     skipUnseenFrames();
     new Fi("/tmp/ready").writeString("");
@@ -82,8 +84,9 @@ function report() {
     const finished = us.buildings.count(each => !(each.block instanceof ConstructBlock));
     reports.write(JSON.stringify({
         "game.map": String(state.map.name()),
-        "game.tick": state.tick,
+        "game.tick": Math.round(state.tick),
         "game.wave": state.wave,
+        "game.target_wave": state.rules.winWave,
         "game.waves_cleared": waves.filter(wave => !wave.some(unit => unit.isValid())).length,
         "game.enemies": state.enemies,
         "game.nearest_enemy": place(nearest),
@@ -103,17 +106,29 @@ function report() {
     reports.flush();
 }
 
+// They pause the game, and lead to saves, settings and the editor of logic.
+function closeDialogs() {
+    if (!Core.scene.hasDialog()) return;
+    for (let element of Core.scene.root.getChildren().toArray()) {
+        if (element instanceof Dialog) element.hide(null);
+    }
+}
+
 function beginTick() {
     if (order.ticks == 0) order = JSON.parse(orders.readLine());
     order.ticks--;
     drawing = order.draw && order.ticks == 0;
     // Drawing takes random numbers too, and must not change the play.
     Mathf.rand.setSeed(plan.seed + ++ticks);
-    // Dialogs pause the game, and lead to saves, settings and the editor of logic.
-    while (Core.scene.hasDialog()) Core.scene.getDialog().hide(null);
+    closeDialogs();
     findPaths();
-    if (order.ticks == 0) Core.app.post(orExit(report));
+    Core.app.post(endTick);
 }
+
+const endTick = orExit(() => {
+    closeDialogs();
+    if (order.ticks == 0) report();
+});
 
 // The game would show a box that nobody can close.
 function orExit(action) {

@@ -62,8 +62,7 @@ class MindustrySession(LockstepSession):
             **report,
             "mission.finished": report["game.won"],
             "mission.failed": report["game.game_over"] and not report["game.won"],
-            "mission.progress": report["game.waves_cleared"]
-            / (self.launch.mission.start["wave"] - 1),
+            "mission.progress": report["game.waves_cleared"] / (report["game.target_wave"] - 1),
         }
         return ticks
 
