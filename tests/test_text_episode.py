@@ -125,3 +125,13 @@ for env_id, args in (
         for hash_seed in "12"
     )
     assert first == second
+
+
+@pytest.mark.parametrize("env", ["hanabi-xml", "lewis-signaling"])
+def test_only_a_conversations_first_turn_ends_with_a_question(env):
+    episode = playfield.make(env, **({"num_rounds": 2} if env == "lewis-signaling" else {}))
+    endings = []
+    for _ in range(4):
+        endings.append(last_text(episode).endswith(">?"))
+        episode.submit(episode.turn.view.legal_replies[-1])
+    assert endings == [True, True, False, False]

@@ -12,9 +12,11 @@ Prompt = Callable[[], list[Message]]
 
 
 class Conversation(Generic[ViewT]):
-    __slots__ = ("_entries", "_render", "_rendered")
+    __slots__ = ("_entries", "_question", "_render", "_rendered")
 
-    def __init__(self, system_prompt: str, render: Callable[[ViewT], str]) -> None:
+    def __init__(self, system_prompt: str, render: Callable[[ViewT], str], question: str) -> None:
+        """`question` ends the first view, which a small model would else carry on writing."""
+        self._question = question
         # Messages, and from `_rendered` on also views, which are never dicts.
         self._entries: list[Any] = [{"role": "system", "content": system_prompt}]
         self._rendered = 1
@@ -39,7 +41,10 @@ class Conversation(Generic[ViewT]):
         index = self._rendered
         while index < count:
             if type(entries[index]) is not dict:
-                entries[index] = {"role": "user", "content": self._render(entries[index])}
+                text = self._render(entries[index])
+                if index == 1:
+                    text += f"\n{self._question}"
+                entries[index] = {"role": "user", "content": text}
             index += 1
         self._rendered = index
         return entries[:count]

@@ -10,7 +10,7 @@ from playfield.hanabi.bots import BOTS
 from playfield.hanabi.cards import shuffled_deck
 from playfield.hanabi.metrics import COUNTS, count_move
 from playfield.hanabi.moves import NOTES, PASS, Move, read_move
-from playfield.hanabi.prompts import MAX_NOTES_LENGTH, reminder, style_for
+from playfield.hanabi.prompts import MAX_NOTES_LENGTH, QUESTION, reminder, style_for
 from playfield.hanabi.rules import Game, why_illegal
 from playfield.hanabi.view import View
 from playfield.tags import InvalidReplyError
@@ -48,7 +48,7 @@ class HanabiEpisode(TextEpisode[View]):
         return game.view(self._notes[game.seat])
 
     def _new_conversation(self, seat: int) -> Conversation[View]:
-        return Conversation(self._style.system_prompt, self._style.render)
+        return Conversation(self._style.system_prompt, self._style.render, QUESTION)
 
     def _play(self, view: View, reply: str) -> None:
         if self._keeps_notes:

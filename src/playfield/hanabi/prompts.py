@@ -42,6 +42,7 @@ A hidden card is shown as the colours/ranks that hints leave possible: RG/1 is a
 and ? is any. {others}"""
 _OTHERS_KNOWLEDGE = "Brackets after another seat's card hold what hints have told that seat. "
 _ANSWER = "End your reply with one legal move, as in <action>P0</action>."
+QUESTION = "Your move, in <action></action>?"
 _ASK_FOR_NOTES = (
     f" Before it, write what you want to remember in <notes></notes>, in up to {MAX_NOTES_LENGTH}"
     " characters. Only you see your notes, on your next turn."

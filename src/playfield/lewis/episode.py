@@ -75,7 +75,8 @@ class LewisEpisode(TextEpisode[View]):
         return ReceiverView(received, self._candidates, len(self._signals), number, feedback)
 
     def _new_conversation(self, seat: int) -> Conversation[View]:
-        return Conversation(prompts.system_prompt(self._args, seat), prompts.render)
+        rules = prompts.system_prompt(self._args, seat)
+        return Conversation(rules, prompts.render, prompts.question(self._args, seat))
 
     def _play(self, view: View, reply: str) -> None:
         if isinstance(view, SenderView):

@@ -36,6 +36,11 @@ def system_prompt(args: LewisArguments, seat: int) -> str:
     return " ".join(parts)
 
 
+def question(args: LewisArguments, seat: int) -> str:
+    wanted = "signal" if args.message_length == 1 else "signals"
+    return f"Your {wanted if seat == SENDER else 'pick'}, in <answer></answer>?"
+
+
 def render(view: View) -> str:
     lines = []
     if last := view.previous:
