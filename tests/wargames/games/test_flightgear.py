@@ -2,10 +2,13 @@ from pathlib import Path
 
 import pytest
 
+import playfield
 from playfield.episode import GameError
+from playfield.wargames.bots import reply_of
 from playfield.wargames.games.flightgear import GAME
 from playfield.wargames.games.flightgear.airfield import AIRFIELDS, scenery_files
 from playfield.wargames.games.flightgear.session import SCENERY_VARIABLE, real_scenery
+from playfield.wargames.scripts import click, press, wait
 from tests.endpoint import tool_calls
 
 installed = pytest.mark.skipif(
@@ -13,6 +16,7 @@ installed = pytest.mark.skipif(
 )
 
 CONFIGS = Path(__file__).parents[3] / "environments/prime/configs/flightgear"
+ANCHOR_BOX = (507, 329)
 
 
 @pytest.mark.parametrize(
@@ -32,6 +36,24 @@ def test_the_users_scenery_must_have_terrain(tmp_path, monkeypatch):
 
 def test_no_key_pauses_quits_or_changes_the_speed():
     assert not GAME.keys & {"p", "a", "t", "Escape", "Control", "Alt", "F10", "/", ";", "-"}
+
+
+@installed
+def test_the_anchor_is_raised_without_the_menu():
+    mission = "flightgear.c172p.tutorial.amphibious-takeoff"
+    with playfield.make("wargames", mission=mission) as episode:
+        episode.submit(reply_of([*press("o"), *[wait(5000)] * 4]))
+        assert episode.view.total_reward <= 0
+        episode.submit(reply_of([*click(*ANCHOR_BOX), *[wait(5000)] * 2]))
+        assert episode.view.total_reward > 0
+
+
+@installed
+def test_a_flight_that_is_left_to_itself_ends_in_the_sea_and_earns_nothing():
+    with playfield.make("wargames", mission="flightgear.c172p.tutorial.engine-failure") as episode:
+        while episode.turn:
+            episode.submit(reply_of([wait(5000)] * 4))
+    assert (episode.result.end_reason, episode.result.metrics["progress"]) == ("defeat", 0)
 
 
 @installed

@@ -18,7 +18,7 @@ _TUTORIALS: dict[str, tuple[Difficulty, str]] = {
     "taxiing": ("easy", "Taxi to the runway"),
     "runup": ("easy", "Make the checks before take-off"),
     "securing": ("easy", "Shut down and secure the aircraft"),
-    "takeoff": ("normal", "Take off, climb and level off"),
+    "takeoff": ("normal", "Take off, climb, and level off at 2,100 feet"),
     "landing": ("normal", "Land straight in"),
     "pattern": ("normal", "Fly a circuit and land"),
     "amphibious-takeoff": ("normal", "Take off from water and land on a runway"),
@@ -63,7 +63,8 @@ class FlightGear(Game):
     release = "2020.3.19"
     installer = INSTALLER
     memory_mb = 2000
-    drift = "Its loading threads keep real time, so flights from one seed differ slightly."
+    verified = True
+    drift = "Its loading threads keep real time, so replay may drift. None was seen in a minute."
 
     tick_ms = plays.TICK_MS
     probe_ticks = 4
@@ -71,7 +72,7 @@ class FlightGear(Game):
     keys = frozenset(
         {
             *("ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight", "PageUp", "PageDown"),
-            *("Home", "End", "Enter", "Shift", *"05[],.bgmqrsvxy"),
+            *("Home", "End", "Enter", "Shift", *"05[],.bgmoqrsvxy"),
         }
     )
     buttons = frozenset({"left", "middle", "right"})
@@ -86,7 +87,8 @@ class FlightGear(Game):
         "raise the flaps. b brakes while held (, and . left and right), and Shift+b toggles the "
         "parking brake. Shift+] and Shift+[ turn the magneto switch, and s runs the starter. m "
         "enriches the mixture and Shift+m leans it. On floats, g raises the wheels and r the water "
-        "rudders, and with Shift they lower them. Click switches in the cockpit, and turn knobs "
+        "rudders, and with Shift they lower them. o opens Mooring Parameters, for the anchor. "
+        "Click switches in the cockpit, and turn knobs "
         "with the wheel. Drag with the right button to look around. x and Shift+x zoom, v changes "
         "the view, Shift+q resets it, and y hides the yokes. There is no menu."
     )

@@ -67,6 +67,15 @@ def _take_off(session: Session) -> Iterator[Step]:
         yield _nudge({name: _within(0.6, value) - now[name] for name, value in wanted.items()})
 
 
+def _dive_into_the_field(session: Session) -> Iterator[Step]:
+    for step in _take_off(session):
+        yield step
+        if session.state()["aircraft.height_ft"] > 80:
+            break
+    yield press("ArrowUp", ms=1500)
+    yield from [[wait(2000)]] * 10
+
+
 def _nudge(gaps: dict[str, float]) -> Step:
     """Half a second, in which the two controls that are furthest off move by a notch."""
     step = []
@@ -85,10 +94,7 @@ TRIALS = Trials(
     mission=_TAKEOFF,
     act=[press("PageUp", ms=1000), press("ArrowLeft"), press("]")],
     lap=[[*press("ArrowLeft"), *press("ArrowRight"), wait(2000)]],
-    loss=Play(
-        "flightgear.c172p.tutorial.landing",
-        fixed(press("ArrowUp", ms=750), *[[wait(5000)]] * 12),
-    ),
+    loss=Play(_TAKEOFF, _dive_into_the_field),
     clock=("game.seconds", float(TICK_MS / 1000)),
     difficulties="Each tutorial has one difficulty, which is a label.",
     break_ins=[

@@ -48,13 +48,18 @@ var start_tutorial = func {
 var begin_play = func {
     began = getprop("/sim/time/elapsed-sec");
     forindex (var number; tutorial.steps) {
-        var condition = tutorial.steps[number].getNode("exit/condition");
-        if (condition != nil and !props.condition(condition)) append(tasks, number);
+        var step = tutorial.steps[number];
+        var goal = step.getNode("exit/condition");
+        var unmet = goal != nil and !props.condition(goal);
+        foreach (var fault; step.getChildren("error"))
+            unmet = unmet or props.condition(fault.getNode("condition"));
+        if (unmet) append(tasks, number);
     }
 };
 
 var has_crashed = func {
-    if (getprop("/fdm/jsbsim/crash") or getprop("/engines/active-engine/crash-engine")) return 1;
+    # The second also holds once the nose gear or a float has broken.
+    if (getprop("/fdm/jsbsim/crash") or getprop("/engines/active-engine/crashed")) return 1;
     if (getprop("/playfield/floats") or getprop("/position/altitude-agl-ft") > 5) return 0;
     var ground = geodinfo(getprop("/position/latitude-deg"), getprop("/position/longitude-deg"));
     return ground != nil and ground[1] != nil and !ground[1].solid;
@@ -130,6 +135,7 @@ var update = func {
     if (phase == "playing") {
         # Its buttons work the controls by themselves.
         fgcommand("dialog-close", props.Node.new({"dialog-name": "checklist"}));
+        setprop("/fdm/jsbsim/settings/damage", 1);  # which two lessons turn off
         crashed = crashed or has_crashed();
     }
     if (frame < num(order[2])) return;

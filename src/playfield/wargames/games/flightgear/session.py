@@ -46,6 +46,9 @@ _PROPERTIES = {
     "double:/sim/frame-rate-throttle-hz": 0,
     "double:/sim/max-simtime-per-frame": float(TICK_MS / 1000),
     "/sim/rendering/multithreading-mode": "SingleThreaded",
+    # The key o, as only the menu leads to the anchor, which the lessons on floats need.
+    "/input/keyboard/key[111]/binding/command": "dialog-show",
+    "/input/keyboard/key[111]/binding/dialog-name": "mooring-parameters",
     "/nasal/playfield/file": f"{HOME}/.fgfs/probe.nas",
 }
 
