@@ -75,6 +75,7 @@ class Naev(Game):
     release = "0.8.2"
     installer = INSTALLER
     memory_mb = 1200
+    verified = True
 
     tick_ms = plays.TICK_MS
     probe_ticks = 10
