@@ -21,7 +21,9 @@ def readings(toy):
     return struct.unpack("4q", toy.clock.get(Bytes("readings", 32)))
 
 
-@pytest.mark.parametrize("env", [{}, {"ON_A_THREAD": "1"}, {"BY_DLSYM": "1"}])
+@pytest.mark.parametrize(
+    "env", [{}, {"ON_A_THREAD": "1"}, {"BY_DLSYM": "1"}, {"PLAYFIELD_THREADED": "1"}]
+)
 def test_time_is_exact_and_only_the_last_frame_is_drawn(start_toy, env):
     toy = start_toy(**env)
     before, began = seen(toy), readings(toy)[0]
@@ -33,6 +35,13 @@ def test_time_is_exact_and_only_the_last_frame_is_drawn(start_toy, env):
     assert (toy.frame().rgb == (before["frames"] + 100, 255, 0)).all()
     toy.advance(5, draw=False)
     assert toy.frame().rgb[0, 0, 0] == before["frames"] + 100
+
+
+def test_a_threaded_games_server_answers_within_the_tick(start_toy):
+    toy = start_toy(PLAYFIELD_THREADED="1")
+    for ticks in (1, 1, 50):
+        toy.advance(ticks, draw=False)
+        assert struct.unpack("i", toy.clock.get(Bytes("answers", 4))) == (seen(toy)["frames"],)
 
 
 def test_the_date_and_entropy_follow_the_seed(start_toy):

@@ -1,6 +1,7 @@
 /* A tiny OpenGL game for the runtime's tests. It declares what it uses, so it needs no headers. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
+#include <poll.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,6 +25,30 @@ void hang(void) { for (;;) pause(); }
 
 static void *spin(void *unused) { for (;;) spins++; }
 void start_spinning(void) { pthread_create(&(pthread_t){0}, NULL, spin, NULL); }
+
+/* As OpenRA's server does, this one answers only once its next poll is over. */
+static int orders[2];
+_Atomic int answers;
+static void *serve(void *unused) {
+    for (char order, owed = 0;;) {
+        int ready = poll(&(struct pollfd){orders[0], POLLIN}, 1, 100000);
+        answers += owed;
+        owed = ready ? read(orders[0], &order, 1) : 0;
+    }
+}
+
+static void order_and_sleep(void) {
+    static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+    static pthread_cond_t never = PTHREAD_COND_INITIALIZER;
+    if (!orders[1]) pipe(orders), pthread_create(&(pthread_t){0}, NULL, serve, NULL);
+    write(orders[1], "!", 1);
+    struct timespec due;
+    clock_gettime(CLOCK_MONOTONIC, &due);
+    due.tv_nsec += 20000000;
+    pthread_mutex_lock(&mutex);
+    while (!pthread_cond_timedwait(&never, &mutex, &due)) continue;
+    pthread_mutex_unlock(&mutex);
+}
 
 static void *play(void *unused) {
     SDL_Init(0x20);
@@ -54,6 +79,7 @@ static void *play(void *unused) {
         seen.draws += pixel[0] == seen.frames % 256;
         usleep(3000);
         SDL_GL_SwapWindow(window);
+        if (getenv("PLAYFIELD_THREADED")) order_and_sleep();
     }
 }
 

@@ -13,7 +13,7 @@ from playfield.wargames.runtime.compiler import shim_library
 from playfield.wargames.runtime.display import Display
 from playfield.wargames.runtime.installer import DebianInstaller
 from playfield.wargames.runtime.launcher import HOME
-from playfield.wargames.runtime.sandbox import Sandbox
+from playfield.wargames.runtime.sandbox import START_SECONDS, Sandbox
 
 
 class DisplaySession(Session):
@@ -69,6 +69,8 @@ class LockstepSession(DisplaySession):
     frames_to_draw: ClassVar[int] = 1
     # For a game whose other threads stay busy while its own is held.
     freezes: ClassVar[bool] = False
+    # GLFW swaps once before it shows its window.
+    hidden_swaps: ClassVar[int] = 0
 
     clock: Clock
 
@@ -82,7 +84,7 @@ class LockstepSession(DisplaySession):
         stdin: str = "/dev/null",
         stdout: str | None = None,
     ) -> None:
-        """Returns with the game held at its first swap, and its window focused."""
+        """Returns with the game held at the first swap that shows, and its window focused."""
         self.clock = Clock(
             self.sandbox,
             command,
@@ -93,6 +95,8 @@ class LockstepSession(DisplaySession):
             stdin=stdin,
             stdout=stdout,
         )
+        if self.hidden_swaps:
+            self.clock.run(self.hidden_swaps, self.hidden_swaps, START_SECONDS)
         self.display.focus()
 
     def advance(self, ticks: int, draw: bool) -> int:

@@ -112,7 +112,7 @@ static long swap(int number, PARAMETERS) {
             sync(a, 0);
         }
     }
-    if (!depth) hold();
+    if (!depth) threaded() ? note_swap() : hold();
     return result;
 }
 

@@ -31,5 +31,11 @@ bool on_game_thread(void);
 void claim_game_thread(void);
 void finish_tick(void);
 
+/* threads.c */
+bool threaded(void);
+void note_swap(void);
+void wait_for_rest(void);
+void let_others_finish(void);
+
 /* control.c */
 void hold(void);

@@ -10,6 +10,7 @@
 
 #define WALL_ORIGIN_S 1600000000LL
 #define SPIN_READS 100000 /* so many reads in one tick is a busy-wait, which has to end */
+#define CALIBRATION_READS 400 /* .NET times a loop as it starts, until that takes over 1 us */
 
 static pid_t game_thread; /* 0, for the first thread, until a swap */
 static int64_t elapsed, last_swap, reads;
@@ -75,13 +76,16 @@ void claim_game_thread(void) {
 }
 
 static void pass_until(int64_t when) {
-    if (when > elapsed) elapsed = when;
+    if (when > elapsed && !threaded()) elapsed = when; /* waits for threads vary from run to run */
+}
+
+static int64_t tick_ns(void) {
+    static int64_t tick;
+    return tick ? tick : (tick = setting("PLAYFIELD_TICK_NS"));
 }
 
 void finish_tick(void) {
-    static int64_t tick;
-    if (!tick) tick = setting("PLAYFIELD_TICK_NS");
-    pass_until(last_swap + tick);
+    if (elapsed < last_swap + tick_ns()) elapsed = last_swap + tick_ns();
     last_swap = elapsed;
     reads = 0;
 }
@@ -92,7 +96,8 @@ EXPORT int clock_gettime(clockid_t clock, struct timespec *time) {
     if (!start && clock != CLOCK_REALTIME && clock == setting("PLAYFIELD_SHARED_CLOCK"))
         return *time = from_ns(monotonic_origin + elapsed), 0;
     if (!start) return REAL(clock_gettime)(clock, time);
-    if (++reads > SPIN_READS) elapsed += 1000;
+    if (++reads > SPIN_READS) pass_until(elapsed + 1000);
+    if (threaded() && !elapsed && reads <= CALIBRATION_READS) monotonic_origin += 2000;
     *time = from_ns(start + elapsed);
     return 0;
 }
@@ -120,7 +125,7 @@ EXPORT int clock_nanosleep(clockid_t clock, int flags, const struct timespec *ti
 }
 
 EXPORT int nanosleep(const struct timespec *time, struct timespec *left) {
-    if (!on_game_thread()) return REAL(nanosleep)(time, left);
+    if (!on_game_thread() || threaded()) return REAL(nanosleep)(time, left);
     elapsed += to_ns(time);
     return 0;
 }
@@ -147,8 +152,29 @@ EXPORT unsigned sleep(unsigned seconds) {
     if (timed_out) pass_until(due);                                                        \
     return result
 
+/* A threaded game's tick ends when it sleeps for a whole one. .NET sleeps as it waits for a thread,
+   so it is woken once all are at rest: only a sleeper comes straight back, reading no clock. */
+static int sleep_a_tick(pthread_mutex_t *mutex) {
+    static int64_t woken_after = -1;
+    if (woken_after != reads) {
+        woken_after = reads;
+        pthread_mutex_unlock(mutex);
+        wait_for_rest();
+        return pthread_mutex_lock(mutex);
+    }
+    woken_after = -1;
+    let_others_finish();
+    hold();
+    return ETIMEDOUT;
+}
+
 EXPORT int pthread_cond_timedwait(pthread_cond_t *cond, pthread_mutex_t *mutex,
                                   const struct timespec *deadline) {
+    bool is_tick = to_ns(deadline) == monotonic_origin + elapsed + tick_ns();
+    if (threaded() && on_game_thread() && is_tick) return sleep_a_tick(mutex);
+    /* A thread that wakes every millisecond would seldom be found at rest. */
+    struct timespec later = from_ns(to_ns(deadline) + tick_ns());
+    if (threaded() && !on_game_thread()) deadline = &later;
     TIMED_WAIT(pthread_cond_timedwait, result == ETIMEDOUT, cond, mutex);
 }
 
