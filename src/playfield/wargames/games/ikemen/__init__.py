@@ -51,7 +51,7 @@ class Ikemen(Game):
     release = RELEASE
     installer = INSTALLER
     memory_mb = 400
-    verified = False
+    verified = True
     caveat = "Tried on a build of the release's source, and not on the official download."
 
     tick_ms = plays.TICK_MS

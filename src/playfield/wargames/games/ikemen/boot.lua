@@ -25,16 +25,18 @@ local sides = {{wins = 0, damage = 0}, {wins = 0, damage = 0}}
 
 local function describe(number)
 	local side = sides[number]
+	-- Each fighter has its own units. The player's are 320 to the screen's width.
+	player(1)
+	local unit = localscale()
 	assert(player(number))
 	local now = life()
 	side.damage = side.damage + math.max(0, (side.life or now) - now)
 	side.life = now
-	local scale = localscale()
 	return string.format(
 		'"p%d":{"life":%d,"life_max":%d,"damage_taken":%d,"power":%d,"rounds_won":%d,'
 			.. '"x":%.2f,"y":%.2f,"state_no":%d,"has_control":%s}',
 		number, now, lifemax(), side.damage, power(), side.wins,
-		screenposX() * scale, posY() * scale, stateno(), tostring(ctrl())
+		screenposX() / unit, posY() * localscale() / unit, stateno(), tostring(ctrl())
 	)
 end
 

@@ -16,7 +16,7 @@ TICK_MS = Fraction(50, 3)
 _MISSION = "ikemen.vs.kfm.normal"
 # What `fight` wins, on the first evaluation seed.
 WON = (_MISSION,)
-_REACH = 75
+_REACH = 42
 
 
 def fight(session: Session) -> Iterator[Step]:

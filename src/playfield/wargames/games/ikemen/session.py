@@ -31,12 +31,13 @@ _CONFIG = {
 
 class IkemenSession(LockstepSession):
     cursor = False
+    hidden_swaps = 1
 
     def begin(self) -> None:
         self._furnish_home()
         start = self.launch.mission.start
         command = [f"/{FOLDER}/{PROGRAM}", "-config", "config.json", "-windowed", "-nosound"]
-        command += ["-p1", "kfm", "-p1.color", "1", "-p2", start["opponent"], "-p2.color", "2"]
+        command += ["-p1", "kfm", "-p1.color", "1", "-p2", start["opponent"], "-p2.color", "4"]
         command += ["-p2.ai", str(start["level"]), "-s", "stages/stage1.def", "-time", "99"]
         # Past its limit of draws, the game would give a drawn round to both sides.
         command += ["-rounds", str(start["rounds"]), "-draws", "99"]
