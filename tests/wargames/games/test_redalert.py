@@ -1,14 +1,18 @@
 import hashlib
 import zipfile
 from collections import Counter
+from itertools import chain, repeat
 
 import pytest
 
 from playfield.episode import GameError
 from playfield.wargames.game import Launch
-from playfield.wargames.games.redalert import GAME, staging
+from playfield.wargames.games.redalert import GAME, plays, staging
 from playfield.wargames.games.redalert.install import ENGINE, RedAlertInstaller
 from playfield.wargames.games.redalert.scoring import TALLIES, Credit
+from playfield.wargames.scripts import click, fixed, press, wait
+from playfield.wargames.trials import Play
+from playfield.wargames.verify.bench import SCRIPT_OVER, Bench, Record
 
 installed = pytest.mark.skipif(
     not GAME.installer.installed(), reason="needs `playfield install redalert`"
@@ -40,10 +44,10 @@ def test_the_page_counts_the_missions():
         return "bot" if mission.start["skirmish"] else "skirmish" in mission.id
 
     assert Counter(map(kind, GAME.missions())) == {
-        False: 149,
-        "bot": 75,
-        True: 58,
-        "unplayable": 15,
+        False: 146,
+        "bot": 74,
+        True: 57,
+        "unplayable": 20,
     }
 
 
@@ -77,6 +81,87 @@ def test_nothing_counts_until_the_player_acts():
     fields = credit.fields(later)
     assert (fields["credit.units_killed"], fields["objective.1"]) == (2, 1)
     assert fields["mission.progress"] == (1 + 0.75 / 2) / 2
+
+
+# Each profile, a way of playing that it prefers, and to what. Then a profile that doesn't agree.
+RANKINGS = [
+    ("standard", "charges", "waits", "terminal"),
+    ("terminal", "wins_late", "charges", None),
+    ("dense", "scouts", "waits", "standard"),
+    ("protective", "waits", "charges", "standard"),
+    ("speedrun", "wins", "wins_late", "terminal"),
+    ("aggressive_stress_test", "charges", "scouts", "protective"),
+]
+
+
+def check_ranking(ways, profile, better, worse, dissenter):
+    def lead(name):
+        chosen = Bench(GAME).catalogue.profile(name)
+        return ways[better].pay(chosen) - ways[worse].pay(chosen)
+
+    assert lead(profile) > 0
+    assert dissenter is None or lead(dissenter) <= 0
+
+
+@pytest.mark.parametrize("ranking", RANKINGS, ids=lambda ranking: ranking[0])
+def test_each_profile_ranks_made_up_plays_as_its_name_says(ranking):
+    start = dict.fromkeys([*GAME.fields, "tick", "mission.progress"], 0)
+
+    def ending(tick, changes, end_reason=SCRIPT_OVER):
+        return Record(start, 0.04, [[start | changes | {"tick": tick}]], end_reason)
+
+    fight = {"mission.progress": 0.1, "credit.units_killed": 3, "us.harm_taken": 7}
+    ways = {
+        "waits": ending(1000, {}),
+        "scouts": ending(1000, {"credit.blocks_visited": 10}),
+        "charges": ending(1000, fight),
+        "wins": ending(3000, fight | {"mission.progress": 1}, "objective_complete"),
+        "wins_late": ending(6000, fight | {"mission.progress": 1}, "objective_complete"),
+    }
+    check_ranking(ways, *ranking)
+
+
+@pytest.fixture(scope="module")
+def real_ways():
+    def opening(record):
+        return Record(record.start, record.tick_seconds, record.steps[:9])
+
+    def dawdle(session):
+        return chain(repeat([wait(5000)], 24), plays.raze_village(session))
+
+    # Along the near bank, out of the village's reach.
+    flight = [*press("q"), *press("q"), *click(960, 700, "right"), wait(4000)]
+    scout = fixed([wait(5000)], flight, *repeat([wait(5000)], 7))
+    bench = Bench(GAME)
+    late = bench.play(Play(plays.VILLAGE, dawdle))
+    return {
+        "waits": opening(late),
+        "scouts": bench.play(Play(plays.VILLAGE, scout)),
+        "charges": opening(bench.won),
+        "wins": bench.won,
+        "wins_late": late,
+    }
+
+
+@installed
+@pytest.mark.parametrize("ranking", RANKINGS, ids=lambda ranking: ranking[0])
+def test_each_profile_ranks_real_plays_as_its_name_says(real_ways, ranking):
+    check_ranking(real_ways, *ranking)
+
+
+@installed
+def test_destroying_ones_own_base_is_no_kill():
+    final = Bench(GAME).play(Play(plays.VILLAGE, plays.strafe_own_base)).final
+    assert (final["us.buildings_lost"], final["us.buildings_killed"]) == (1, 0)
+    assert final["mission.progress"] == 0
+
+
+@installed
+def test_a_skirmishs_bot_builds_a_base_and_does_so_again():
+    idle = Play(plays.SKIRMISH, fixed(*repeat([wait(5000)], 10)))
+    one, other = (Bench(GAME).play(idle) for _ in range(2))
+    assert {"fact", "powr"} <= {each["type"] for each in one.final["enemy.buildings"]}
+    assert one.states == other.states
 
 
 @pytest.fixture

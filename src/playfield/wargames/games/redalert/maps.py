@@ -52,13 +52,15 @@ _UNPLAYABLE = {
     "drop-zone-w": _NO_BOT,
     "fort-lonestar": "It is a siege for several people, and its script names no victory.",
     "desert-shellmap": "It is the backdrop of the main menu, and has no player.",
+    "allies-13": _ABSENT,
     "negotiations": _ABSENT,
     "proving-grounds": _ABSENT,
+    "shuriken-island": _ABSENT,
     "intervention.easy": f"The map has no such difficulty in OpenRA's {RELEASE}.",
 }
 
 _OBJECTIVES = (
-    "Complete every primary objective. The open ones are listed at the bottom left, and more may "
+    "Complete every primary objective. The open ones are listed at the bottom, and more may "
     "follow. Failing one loses the mission."
 )
 _CONQUER = (

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import count
 from typing import TYPE_CHECKING, Any, cast
 
 from playfield.wargames.game import Session
@@ -61,14 +62,18 @@ def raze_village(session: Session) -> Iterator[Step]:
     """Send everyone at the enemy nearest to the last one."""
     yield [wait(5000)]
     target: Actor = _AIRFIELDS
-    while True:
+    for turn in count():
         state = session.state()
         if not (enemies := state["enemy.units"] + state["enemy.buildings"]):
             yield [wait(1000)]
             continue
         target = _nearest(enemies, target)
         yield from _scroll_to(session, target)
-        yield [*press("q"), *click(*_pixel(session, target), "right"), wait(2800)]
+        # Bullets hardly dent a pillbox, but each has a barrel below it.
+        aim = target | {"y": target["y"] + (target["type"] == "pbox")}
+        # A plain click can land on one of our planes, which then circle there for ever.
+        order = _force_attack(session, aim) if turn % 2 else click(*_pixel(session, aim), "right")
+        yield [*press("q"), *order, wait(4000)]
 
 
 def strafe_own_base(session: Session) -> Iterator[Step]:

@@ -12,6 +12,7 @@ local us, result, surveyedResult
 local enemies, objectives, kinds = {}, {}, {}
 local ourHealth, bystanders, blocks = {}, nil, {}
 local wounds, collateral, blockCount, ore, oreEarned = 0, 0, 0, 0, 0
+local kills = {Units = {count = 0, claimed = 0, lost = 0}, Buildings = {count = 0, claimed = 0, lost = 0}}
 
 local function kindOf(actor)
 	local name = actor.Type
@@ -89,12 +90,29 @@ local function total(players, read)
 	return sum
 end
 
+-- The game's own count takes in friends, so a kill needs an enemy's loss in the same tick.
+local function countKills()
+	for kind, tally in pairs(kills) do
+		local claimed = us[kind .. "Killed"]
+		local lost = total(enemies, function(enemy) return enemy[kind .. "Lost"] end)
+		tally.count = tally.count + math.min(claimed - tally.claimed, lost - tally.lost)
+		tally.claimed, tally.lost = claimed, lost
+	end
+end
+
 local function quoted(text)
 	return '"' .. text:gsub('[%c"\\]', " ") .. '"'
 end
 
 local function objectiveState(id)
 	return us.IsObjectiveCompleted(id) and "completed" or us.IsObjectiveFailed(id) and "failed" or "open"
+end
+
+local function techLevel()
+	for _, level in ipairs({"unrestricted", "high", "medium", "low", "infonly"}) do
+		if us.HasPrerequisites({"techlevel." .. level}) then return level end
+	end
+	return "none"
 end
 
 local function survey()
@@ -109,17 +127,14 @@ local function survey()
 			tostring(us.GetObjectiveType(id) == "Primary"), objectiveState(id)
 		)
 	end
-	-- The game's count of kills takes in a player's own side, so it is held to the enemy's losses.
-	local unitsDown = total(enemies, function(enemy) return enemy.UnitsLost end)
-	local buildingsDown = total(enemies, function(enemy) return enemy.BuildingsLost end)
 	local fields = {
 		["us.cash"] = us.Cash + us.Resources,
 		["us.ore_earned"] = oreEarned,
 		["us.power_generated"] = us.PowerProvided,
 		["us.power_consumed"] = us.PowerDrained,
-		["us.tech_level"] = quoted(Map.LobbyOption("techlevel")),
-		["us.units_killed"] = math.min(us.UnitsKilled, unitsDown),
-		["us.buildings_killed"] = math.min(us.BuildingsKilled, buildingsDown),
+		["us.tech_level"] = quoted(techLevel()),
+		["us.units_killed"] = kills.Units.count,
+		["us.buildings_killed"] = kills.Buildings.count,
 		["us.units_lost"] = us.UnitsLost,
 		["us.buildings_lost"] = us.BuildingsLost,
 		["us.harm_taken"] = wounds + us.UnitsLost + us.BuildingsLost,
@@ -127,7 +142,7 @@ local function survey()
 		["neutral.harm_taken"] = collateral,
 		["enemy.cash"] = total(enemies, function(enemy) return enemy.Cash + enemy.Resources end),
 		["enemy.units_killed"] = total(enemies, function(enemy) return enemy.UnitsKilled end),
-		["enemy.buildings_lost"] = buildingsDown,
+		["enemy.buildings_lost"] = kills.Buildings.lost,
 		["units"] = "[" .. table.concat(ours.unit, ",") .. "]",
 		["buildings"] = "[" .. table.concat(ours.building, ",") .. "]",
 		["enemy.units"] = "[" .. table.concat(theirs.unit, ",") .. "]",
@@ -177,6 +192,7 @@ Tick = function()
 	if mapTick then mapTick() end
 	local tick, held, camera = DateTime.GameTime, us.Resources, Camera.Position
 	ore, oreEarned = held, oreEarned + math.max(0, held - ore)
+	countKills()
 	if tick % SURVEY_TICKS == 1 or result ~= surveyedResult then
 		surveyedResult = result
 		survey()

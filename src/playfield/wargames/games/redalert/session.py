@@ -31,8 +31,8 @@ _SETTINGS = (
     "Graphics.ViewportDistance=Native",
 )
 _ENVIRONMENT = {
-    # The game trades orders with its own server every third tick.
-    "PLAYFIELD_THREADS": "3",
+    # One thread draws, and every order passes through the game's own server on others.
+    "PLAYFIELD_THREADED": "1",
     "ALSOFT_DRIVERS": "none",
     "DOTNET_EnableDiagnostics": "0",
     "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1",
@@ -44,6 +44,7 @@ _ENVIRONMENT = {
 
 class RedAlertSession(LockstepSession):
     cursor = False
+    freezes = True
 
     def begin(self) -> None:
         launch = self.launch

@@ -4,6 +4,7 @@ import math
 import random
 import re
 import zipfile
+from collections.abc import Iterator
 from pathlib import Path
 
 from playfield.episode import GameError
@@ -52,11 +53,18 @@ def _manifest(text: str) -> str:
     return _replaced(text, _node("MapFolders"), "MapFolders:\n\tepisode|maps: System\n\n")
 
 
+def _contents(folder: Path | zipfile.Path, prefix: str = "") -> Iterator[tuple[str, bytes]]:
+    for each in folder.iterdir():
+        if each.is_dir():
+            yield from _contents(each, f"{prefix}{each.name}/")
+        else:
+            yield prefix + each.name, each.read_bytes()
+
+
 def _map(folder: Path, launch: Launch) -> dict[str, str | bytes]:
     start = launch.mission.start
     (path,) = (each for each in folder.iterdir() if each.stem.lower() == start["map"])
-    package = path if path.is_dir() else zipfile.Path(path)
-    contents: dict[str, bytes] = {each.name: each.read_bytes() for each in package.iterdir()}
+    contents = dict(_contents(path if path.is_dir() else zipfile.Path(path)))
     texts = {
         name: data.decode("utf-8-sig").replace("\r\n", "\n") + "\n"
         for name, data in contents.items()
@@ -78,7 +86,9 @@ def _map(folder: Path, launch: Launch) -> dict[str, str | bytes]:
 
 def _rules(own_rules: str, difficulty: str | None) -> str:
     scripts = [*re.findall(r"^\t+Scripts: (.*)", own_rules, re.MULTILINE), "playfield.lua"]
-    rules = f"World:\n\tLuaScript:\n\t\tScripts: {', '.join(scripts)}\n"
+    # Without this, the game counts no house as destroyed, even where that is the mission.
+    rules = "^CivBuilding:\n\tUpdatesPlayerStatistics:\n"
+    rules += f"World:\n\tLuaScript:\n\t\tScripts: {', '.join(scripts)}\n"
     choice = re.search(r"ScriptLobbyDropdown@difficulty", own_rules, re.IGNORECASE)
     return rules + (f"\t{choice[0]}:\n\t\tDefault: {difficulty}\n" if choice and difficulty else "")
 
