@@ -49,6 +49,7 @@ class Craftium(Game):
     release = "Luanti 5.10"
     installer = INSTALLER
     memory_mb = 400
+    verified = True
     caveat = "Our own rebuild of the tasks. Scores don't compare with the Craftium paper's."
 
     tick_ms = tasks.TICK_MS

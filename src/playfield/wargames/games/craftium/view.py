@@ -23,8 +23,8 @@ class View:
 
     def pointer_for(self, x: int, y: int, pitch: float) -> tuple[int, int]:
         """Where to put X's pointer, which Luanti takes back to the middle on every tick."""
-        right, down = x - self.middle[0], y - self.middle[1]
-        ahead, down = _tilt(self._focal_length, down, pitch)
+        right = x - self.middle[0]
+        ahead, down = _tilt(self._focal_length, y - self.middle[1], pitch)
         turns = (
             math.degrees(math.atan2(right, ahead)),
             math.degrees(math.atan2(down, math.hypot(right, ahead))) - pitch,
