@@ -76,11 +76,17 @@ def test_nothing_counts_until_the_player_acts():
     credit, unbidden = Credit(), survey(3, states=("completed", "open", "open"))
     assert not any(credit.fields(unbidden).values())
     credit.open(unbidden)
-    later = survey(5, 2, ("completed", "completed", "open"))
+    later = survey(23, 20, ("completed", "completed", "open"))
     credit.open(later)
     fields = credit.fields(later)
-    assert (fields["credit.units_killed"], fields["objective.1"]) == (2, 1)
+    assert (fields["credit.units_killed"], fields["objective.1"]) == (20, 1)
     assert fields["mission.progress"] == (1 + 0.75 / 2) / 2
+
+
+def test_one_kill_is_little_progress_even_if_no_enemy_is_left():
+    credit = Credit()
+    credit.open(survey(standing=1, states=("open",)))
+    assert credit.fields(survey(1, 0, ("open",)))["mission.progress"] == 0.75 / 20
 
 
 # Each profile, a way of playing that it prefers, and to what. Then a profile that doesn't agree.

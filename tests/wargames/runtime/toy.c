@@ -60,6 +60,7 @@ static void *play(void *unused) {
     void (*read_pixels)(int, int, int, int, int, int, void *) = SDL_GL_GetProcAddress("glReadPixels");
     fread(&readings.from_device, 8, 1, fopen("/dev/urandom", "r"));
     getrandom(&readings.from_kernel, 8, 0);
+    if (getenv("PLAYFIELD_THREADED")) SDL_GL_SwapWindow(window);
     for (;;) {
         for (int event[14]; SDL_PollEvent(event);) switch (event[0]) {
             case 0x300: seen.presses++, seen.key = event[5]; break;

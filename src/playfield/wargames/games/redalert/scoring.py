@@ -5,6 +5,8 @@ from playfield.wargames.missions import State
 TALLIES = ("units_killed", "buildings_killed", "ore_earned", "blocks_visited")
 # The most of one objective that fighting can stand for, since few objectives are only to fight.
 _FIGHTING_SHARE = 0.75
+# Where the enemy comes in waves, the first few are not all of it.
+_SMALLEST_ENEMY = 20
 
 
 class Credit:
@@ -23,7 +25,7 @@ class Credit:
         primary = {each["id"] for each in survey["mission.objectives"] if each["primary"]}
         beaten = credit["units_killed"] + credit["buildings_killed"]
         standing = len(survey["enemy.units"]) + len(survey["enemy.buildings"])
-        fighting = _FIGHTING_SHARE * beaten / max(1, beaten + standing)
+        fighting = _FIGHTING_SHARE * beaten / max(_SMALLEST_ENEMY, beaten + standing)
         way = max(1, len(primary - _completed(before)))
         return {
             "mission.progress": (len(completed & primary) + fighting) / way,

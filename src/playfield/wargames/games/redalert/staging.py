@@ -49,6 +49,8 @@ def without(text: str, key: str) -> str:
 def _manifest(text: str) -> str:
     text = _replaced(text, "\t$ra: ra\n", "\t^EngineDir|mods/ra: ra\n\t$ra: episode\n")
     text = _replaced(text, "ra|chrome/ingame-player.yaml", "episode|side-bar.yaml")
+    # This one is drawn only once, and the shim would take any more for ticks.
+    text = _replaced(text, _node("LoadScreen"), "LoadScreen: BlankLoadScreen\n\n")
     # Listing every map would take longer than loading one.
     return _replaced(text, _node("MapFolders"), "MapFolders:\n\tepisode|maps: System\n\n")
 

@@ -2,6 +2,7 @@
 #pragma once
 #define _GNU_SOURCE
 #include <dlfcn.h>
+#include <pthread.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -34,8 +35,7 @@ void finish_tick(void);
 /* threads.c */
 bool threaded(void);
 void note_swap(void);
-void wait_for_rest(void);
-void let_others_finish(void);
+int sleep_a_tick(pthread_mutex_t *mutex);
 
 /* control.c */
 void hold(void);

@@ -2,10 +2,9 @@
 #include "shim.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <pthread.h>
-#include <semaphore.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -14,7 +13,7 @@
 #define FIRST_NAP_US 100
 #define LONGEST_NAP_US 3200
 
-static sem_t swaps;
+static _Atomic int swaps = -1; /* in this tick. The very first is a loading screen. */
 static pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t gate_opens = PTHREAD_COND_INITIALIZER;
 static unsigned long rounds;
@@ -25,9 +24,7 @@ bool threaded(void) {
     return known < 0 ? known = setting("PLAYFIELD_THREADED") : known;
 }
 
-__attribute__((constructor)) static void prepare(void) { sem_init(&swaps, 0, 0); }
-
-void note_swap(void) { sem_post(&swaps); }
+void note_swap(void) { swaps++; }
 
 /* A server polls only between ticks, so its answer always comes in the next one. */
 EXPORT int poll(struct pollfd *files, nfds_t count, int timeout) {
@@ -71,7 +68,7 @@ static bool another_is_awake(void) {
 }
 
 /* One thread can wake another and fall asleep during a look, so none may have done that. */
-void wait_for_rest(void) {
+static void wait_for_rest(void) {
     for (int nap = FIRST_NAP_US;; nap = nap < LONGEST_NAP_US ? 2 * nap : nap) {
         long before = others_sleeps();
         if (!another_is_awake() && others_sleeps() == before) return;
@@ -79,9 +76,7 @@ void wait_for_rest(void) {
     }
 }
 
-void let_others_finish(void) {
-    while (sem_wait(&swaps)) continue;
-    while (!sem_trywait(&swaps)) continue; /* a loading screen swaps within a tick */
+static void let_servers_answer(void) {
     do {
         had_news = false;
         pthread_mutex_lock(&gate);
@@ -90,4 +85,16 @@ void let_others_finish(void) {
         pthread_cond_broadcast(&gate_opens);
         wait_for_rest();
     } while (had_news);
+}
+
+/* .NET sleeps just as it waits for a thread, but only a tick's sleep comes with a swap. Until that
+   is seen, the wait is woken for nothing, and so either ends or comes back here. */
+int sleep_a_tick(pthread_mutex_t *mutex) {
+    pthread_mutex_unlock(mutex);
+    wait_for_rest();
+    bool ends_tick = swaps > 0;
+    if (ends_tick) swaps = 0, let_servers_answer(), hold();
+    else usleep(LONGEST_NAP_US);
+    pthread_mutex_lock(mutex);
+    return ends_tick ? ETIMEDOUT : 0;
 }

@@ -152,22 +152,6 @@ EXPORT unsigned sleep(unsigned seconds) {
     if (timed_out) pass_until(due);                                                        \
     return result
 
-/* A threaded game's tick ends when it sleeps for a whole one. .NET sleeps as it waits for a thread,
-   so it is woken once all are at rest: only a sleeper comes straight back, reading no clock. */
-static int sleep_a_tick(pthread_mutex_t *mutex) {
-    static int64_t woken_after = -1;
-    if (woken_after != reads) {
-        woken_after = reads;
-        pthread_mutex_unlock(mutex);
-        wait_for_rest();
-        return pthread_mutex_lock(mutex);
-    }
-    woken_after = -1;
-    let_others_finish();
-    hold();
-    return ETIMEDOUT;
-}
-
 EXPORT int pthread_cond_timedwait(pthread_cond_t *cond, pthread_mutex_t *mutex,
                                   const struct timespec *deadline) {
     bool is_tick = to_ns(deadline) == monotonic_origin + elapsed + tick_ns();
