@@ -42,7 +42,7 @@ def test_a_pilot_is_prepared_from_the_missions_header(tmp_path):
 
 def test_every_exception_names_a_script():
     scripts = {mission.start["script"] for mission in GAME.missions()}
-    tables = ("UNPLAYABLE", "IN_FLIGHT", "SHIPS", "PLANETS", "SUCCESS")
+    tables = ("UNPLAYABLE", "IN_FLIGHT", "SHIPS", "OUTFITS", "PLANETS", "SUCCESS")
     assert len(scripts) == 128
     assert {name for table in tables for name in getattr(exceptions, table)} <= scripts
 
@@ -99,6 +99,17 @@ def test_the_dvaered_crew_must_be_taken_to_a_dvaered_world(tmp_path, planet, end
         while episode.turn:
             episode.submit(player(episode.turn))
     assert episode.result.end_reason == end
+
+
+@installed
+@pytest.mark.parametrize("name", ["neutral-aristodrink.normal", "sirius-achack-achack02.hard"])
+def test_taking_off_neither_pays_nor_loses(name):
+    """One lists its objectives only in flight, and the other fails a slow ship."""
+    with playfield.make("wargames", seed=0, mission=f"naev.mission.missions-{name}") as episode:
+        episode.submit(reply_of([*press("Enter") * 8, wait(5000)]))
+        assert episode.turn
+        assert not episode.session.state()["player.landed"]
+        assert episode.view.total_reward <= 0
 
 
 @installed

@@ -20,7 +20,7 @@ end
 
 local function equip()
    local ship = player.pilot()
-   for _, core in ipairs(settings.cores) do ship:addOutfit(core) end
+   for _, item in ipairs(settings.outfits) do ship:addOutfit(item) end
    ship:addOutfit("Ion Cannon", settings.ship == "Llama" and 0 or 1)
    for _, weapon in ipairs(WEAPONS) do
       if settings.ship ~= "Llama" or weapon == WEAPONS[#WEAPONS] then
@@ -71,7 +71,8 @@ end
 local function begin()
    if settings.mission ~= "" then start_mission() end
    run.starting = false
-   run.first_objective, run.goals = run.objective, {}
+   -- Some missions list their objectives only after take-off.
+   run.first_objective, run.goals = math.max(1, run.objective), {}
    for _, star in pairs(run.markers) do table.insert(run.goals, star) end
    if settings.destination ~= "" then
       run.destination = planet.get(settings.destination)

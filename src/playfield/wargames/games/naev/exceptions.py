@@ -1,7 +1,8 @@
 """What a mission needs, or counts as success, beyond what the header of its file says."""
 
 UNPLAYABLE = {
-    "pirate/fake_id": "It is a disguise that lasts until it is found out: nothing wins it."
+    "neutral/dts_02": "Its script stops with an error: it names a star system that 0.8.2 lacks.",
+    "pirate/fake_id": "It is a disguise that lasts until it is found out: nothing wins it.",
 }
 
 # The game starts these in space, from a chance meeting.
@@ -23,33 +24,34 @@ SHIPS = {
     "neutral/race1": "Llama",
     "neutral/race2": "Llama",
     "shark/sh00_ancestorkill": "Shark",
+    "sirius/achack/achack02": "Lancelot",
 }
+OUTFITS = {"neutral/crimelord": ["Medium Fuel Pod"]}
 
 PLANETS = {
-    "neutral/commodity_run": "Rhaana",
-    "neutral/crimelord": "Buritt",
-    "neutral/dts_02": "Caladan",
-    "neutral/oldwoman": "Buritt",
-    "pirate/pirate_commodity_run": "New Haven",
-    "soromid/comingout/srm_comingout3": "Crow",
-    "soromid/comingout/srm_comingout5": "Wildwood Station",
-    "trader/trader_escort": "Em 1",
     "dvaered/assault_on_unicorn": "Rhaana",
     "dvaered/dv_antiflf01": "Anecu",
     "dvaered/dv_rehab": "Semper",
     "empire/emp_rehab": "Anecu",
+    "neutral/commodity_run": "Rhaana",
+    "neutral/crimelord": "Buritt",
     "neutral/dts_00": "Halir",
     "neutral/dts_01": "Halir",
     "neutral/kidnapped/traffic_00": "Antica",
+    "neutral/oldwoman": "Buritt",
     "neutral/runaway/runaway_cynthia": "Halir",
     "neutral/runaway/runaway_search": "Zhiru",
     "pirate/empbounty_dead": "Darkshed",
     "pirate/hitman": "Darkshed",
     "pirate/hitman2": "Darkshed",
     "pirate/pir_ship_stealing": "Vorca",
+    "pirate/pirate_commodity_run": "Efferey",
     "shadow/shadowrun": "Donnar",
     "sirius/achack/achack02": "Adrian",
     "sirius/achack/achack04": "Arashu",
+    "soromid/comingout/srm_comingout3": "Crow",
+    "soromid/comingout/srm_comingout5": "Mendez",
+    "trader/trader_escort": "Darkshed",
     "tutorial/tutorial": "Em 1",
     "zalek/neburesearch/neburesearch_02": "Halir",
 }
@@ -80,7 +82,8 @@ SUCCESS = {
     "empire/collective/ec05": 'var.peek("trinity") == false',
     "empire/collective/ec06": "caller == land",
     "neutral/diy-nerds": "caller == nerds_land3",
-    **dict.fromkeys(("neutral/dts_00", "neutral/dts_01", "neutral/dts_02"), "victory == true"),
+    "neutral/dts_00": "victory == true",
+    "neutral/dts_01": "victory == true",
     "neutral/reynir": "not misn_bleeding",
     "neutral/teenager": "caller == land",
     "shadow/shadowrun": "shadowrun == 3",

@@ -13,7 +13,7 @@ import numpy as np
 from PIL import Image
 
 from playfield.wargames.game import Launch
-from playfield.wargames.games.naev.exceptions import SUCCESS
+from playfield.wargames.games.naev.exceptions import OUTFITS, SUCCESS
 from playfield.wargames.games.naev.pilots import Pilot, prepare, stock_cores
 from playfield.wargames.runtime.sandbox import Sandbox
 
@@ -39,7 +39,8 @@ def write_home(sandbox: Sandbox, launch: Launch) -> None:
     data, start = sandbox.root / DATA, launch.mission.start
     script = start["script"]
     pilot = prepare(data / "missions", script, start["planet"])
-    settings = {**start, **asdict(pilot), "cores": stock_cores(data / "ships", start["ship"])}
+    outfits = [*stock_cores(data / "ships", start["ship"]), *OUTFITS.get(script, ())]
+    settings = {**start, **asdict(pilot), "outfits": outfits}
     own = {
         "events/playfield.lua": own_script("event.lua")
         + f"settings = {to_lua(settings)}\nfunction offered() return {pilot.condition} end\n"

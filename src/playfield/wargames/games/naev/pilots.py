@@ -25,7 +25,7 @@ _HOMES = {
     "FLF": "Sindbad",
 }
 # Those who let a pilot land on their bases only as a friend.
-_HOSTS = {"Vorca": "Pirate", "New Haven": "Pirate", "Sindbad": "FLF", "Protera Sigma": "Proteron"}
+_HOSTS = {"Vorca": "Pirate", "Efferey": "Pirate", "Sindbad": "FLF", "Protera Sigma": "Proteron"}
 
 
 @dataclass
