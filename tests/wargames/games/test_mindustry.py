@@ -9,6 +9,8 @@ from playfield.wargames.bots import reply_of
 from playfield.wargames.games.mindustry import GAME, plays, session
 from playfield.wargames.games.mindustry.install import JAR, MindustryInstaller
 from playfield.wargames.scripts import click, press, wait
+from playfield.wargames.verify.bench import Bench
+from playfield.wargames.verify.lockstep import step_cuts
 
 installed = pytest.mark.skipif(
     not GAME.installer.installed(), reason="needs `playfield install mindustry`"
@@ -84,3 +86,10 @@ def test_a_probe_that_does_not_load_is_an_error(monkeypatch):
     monkeypatch.setattr(session, "_LOADING_TICKS", 20)
     with pytest.raises(GameError, match="probe did not start"):
         playfield.make("wargames", game="mindustry", width=640, height=360)
+
+
+@installed
+@pytest.mark.timeout(300)
+def test_drawing_a_frame_does_not_change_where_a_wave_lands():
+    """`verify` would put a difference down to the game's drift."""
+    assert "the same" in step_cuts(Bench(GAME))

@@ -26,6 +26,7 @@ _MAPS = {
     "triad": (360, 90),
     "veins": _USUAL,
 }
+_HINTS = {"ravine": " Here your ship repairs and can't shoot, so you need turrets."}
 _TARGET_WAVES: dict[Difficulty, int] = {"easy": 10, "normal": 20, "hard": 40}
 _LAST_FIGHT_SECONDS = 300
 _TICKS_A_SECOND = 60
@@ -99,7 +100,7 @@ class Mindustry(Game):
                     goal=(
                         f"Keep your core standing until the wave counter shows {wave} and no "
                         f"enemy is left. The first wave comes after {first} seconds, and then one "
-                        f"every {between}."
+                        f"every {between}.{_HINTS.get(name, '')}"
                     ),
                     difficulty=difficulty,
                     time_limit_ticks=seconds * _TICKS_A_SECOND,

@@ -11,6 +11,8 @@ Core.settings.put("skipcoreanimation", true);
 Core.settings.put("screenshake", new java.lang.Integer(0));
 // Over 240 is no cap.
 Core.settings.put("fpscap", new java.lang.Integer(245));
+// The menu's pictures of the maps would have each of them loaded.
+Core.app.post(() => { Reflect.get(Vars.maps, "previewList").clear(); });
 
 let started = false, order = {ticks: 0}, drawing = true, ticks = 0;
 // The enemies of each wave that has come.
@@ -31,6 +33,7 @@ function startMap() {
     Vars.world.loadMap(map, rules);
     Vars.state.rules = rules;
     if (Vars.spawner.countSpawns() == 0) spawnAtRivals();
+    clearBase();
     Vars.logic.play();
     Events.fire(Trigger.newGame);
     // The game would make up for the time that loading took.
@@ -50,6 +53,13 @@ function spawnAtRivals() {
     }
     Vars.spawner.reset();
     if (Vars.spawner.countSpawns() == 0) throw new Error("No wave can come on this map.");
+}
+
+// A base that comes with the map would earn for a player who does nothing.
+function clearBase() {
+    for (let building of Vars.state.rules.defaultTeam.data().buildings.toArray()) {
+        if (!(building.block instanceof CoreBlock)) building.tile.remove();
+    }
 }
 
 // The renderer leaves the whole world to its pixelator, where that is on. Shadows and the like
@@ -118,14 +128,16 @@ function beginTick() {
     if (order.ticks == 0) order = JSON.parse(orders.readLine());
     order.ticks--;
     drawing = order.draw && order.ticks == 0;
-    // Drawing takes random numbers too, and must not change the play.
-    Mathf.rand.setSeed(plan.seed + ++ticks);
     closeDialogs();
     findPaths();
     Core.app.post(endTick);
 }
 
 const endTick = orExit(() => {
+    // Drawing takes random numbers too, and must not change the play.
+    Mathf.rand.setSeed(plan.seed + ++ticks);
+    // The game's clock counts the time that loading took.
+    if (ticks == 1) Vars.state.tick = 1;
     closeDialogs();
     if (order.ticks == 0) report();
 });

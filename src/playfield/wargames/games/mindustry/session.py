@@ -20,6 +20,8 @@ _JAVA_OPTIONS = (
     "-Xmx1g",
     "-XX:+UseSerialGC",
     "-XX:-UsePerfData",
+    # The optimising compiler costs more than it saves in an episode.
+    "-XX:TieredStopAtLevel=1",
     f"-Duser.home={HOME}",
     "-Dnodiscord=true",
     # No host has a name, so the game can't fetch its list of servers even with no sandbox.
