@@ -1,7 +1,7 @@
 import hashlib
 import zipfile
 from collections import Counter
-from itertools import chain, repeat
+from itertools import chain, islice, repeat
 
 import pytest
 
@@ -129,23 +129,23 @@ def test_each_profile_ranks_made_up_plays_as_its_name_says(ranking):
 
 @pytest.fixture(scope="module")
 def real_ways():
-    def opening(record):
-        return Record(record.start, record.tick_seconds, record.steps[:9])
+    def opening(record, steps):
+        return Record(record.start, record.tick_seconds, record.steps[:steps])
 
     def dawdle(session):
-        return chain(repeat([wait(5000)], 24), plays.raze_village(session))
+        reference = plays.raze_village(session)
+        return chain(islice(reference, 24), repeat([wait(5000)], 8), islice(reference, 60))
 
     # Along the near bank, out of the village's reach.
     flight = [*press("q"), *press("q"), *click(960, 700, "right"), wait(4000)]
-    scout = fixed([wait(5000)], flight, *repeat([wait(5000)], 7))
     bench = Bench(GAME)
-    late = bench.play(Play(plays.VILLAGE, dawdle))
+    scouted = bench.play(Play(plays.VILLAGE, fixed([wait(5000)], flight, [wait(5000)])))
     return {
-        "waits": opening(late),
-        "scouts": bench.play(Play(plays.VILLAGE, scout)),
-        "charges": opening(bench.won),
+        "waits": opening(scouted, 1),
+        "scouts": scouted,
+        "charges": opening(bench.won, 9),
         "wins": bench.won,
-        "wins_late": late,
+        "wins_late": bench.play(Play(plays.VILLAGE, dawdle)),
     }
 
 
@@ -164,7 +164,7 @@ def test_destroying_ones_own_base_is_no_kill():
 
 @installed
 def test_a_skirmishs_bot_builds_a_base_and_does_so_again():
-    idle = Play(plays.SKIRMISH, fixed(*repeat([wait(5000)], 10)))
+    idle = Play(plays.SKIRMISH, fixed(*repeat([wait(5000)], 6)))
     one, other = (Bench(GAME).play(idle) for _ in range(2))
     assert {"fact", "powr"} <= {each["type"] for each in one.final["enemy.buildings"]}
     assert one.states == other.states

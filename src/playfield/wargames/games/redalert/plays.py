@@ -102,7 +102,13 @@ def harvest(session: Session) -> Iterator[Step]:
 TRIALS = Trials(
     mission=VILLAGE,
     act=[[wait(3000), *press("q")], [*click(640, 200, "right"), *press("ArrowUp", ms=200)]],
-    lap=[[*press("ArrowUp", ms=200), wait(4000)], [*press("ArrowDown", ms=200), wait(4000)]],
+    # The planes fly in over new ground by themselves, and have landed when the first lap ends.
+    lap=[
+        [*press("ArrowUp", ms=200), wait(4500)],
+        [wait(5000)],
+        [*press("ArrowDown", ms=200), wait(4500)],
+        [wait(5000)],
+    ],
     loss=Play(SKIRMISH, sell_base),
     clock=("mission.elapsed_ticks", 1),
     difficulties=("redalert.survival01.easy", "redalert.survival01.hard"),
@@ -112,6 +118,6 @@ TRIALS = Trials(
         fixed(press("Escape"), click(1236, 30), press("Control", "p"), [wait(1200)]),
     ],
     tampering=lambda session: _own(session).tampering(),
-    exercises=[Play(VILLAGE, strafe_own_base), Play("redalert.soviet-06a.normal", harvest)],
+    exercises=[Play(VILLAGE, strafe_own_base), Play("redalert.allies-04.normal", harvest)],
     idle_steps=6,
 )
