@@ -42,9 +42,11 @@ def test_no_key_pauses_quits_or_changes_the_speed():
 def test_the_anchor_is_raised_without_the_menu():
     mission = "flightgear.c172p.tutorial.amphibious-takeoff"
     with playfield.make("wargames", mission=mission) as episode:
-        episode.submit(reply_of([*press("o"), *[wait(5000)] * 4]))
+        for step in (press("o"), *[[wait(5000)]] * 4):
+            episode.submit(reply_of(step))
         assert episode.view.total_reward <= 0
-        episode.submit(reply_of([*click(*ANCHOR_BOX), *[wait(5000)] * 2]))
+        for step in (click(*ANCHOR_BOX), *[[wait(5000)]] * 2):
+            episode.submit(reply_of(step))
         assert episode.view.total_reward > 0
 
 
@@ -52,7 +54,7 @@ def test_the_anchor_is_raised_without_the_menu():
 def test_a_flight_that_is_left_to_itself_ends_in_the_sea_and_earns_nothing():
     with playfield.make("wargames", mission="flightgear.c172p.tutorial.engine-failure") as episode:
         while episode.turn:
-            episode.submit(reply_of([wait(5000)] * 4))
+            episode.submit(reply_of([wait(5000)]))
     assert (episode.result.end_reason, episode.result.metrics["progress"]) == ("defeat", 0)
 
 

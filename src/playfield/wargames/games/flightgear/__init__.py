@@ -26,6 +26,9 @@ _TUTORIALS: dict[str, tuple[Difficulty, str]] = {
     "amphibious-night": ("hard", "Fly the amphibian by night"),
     "engine-failure": ("hard", "Glide to a landing after the engine fails"),
 }
+_UNPLAYABLE = {
+    "amphibious-night": "The picture is black: its flashlight needs shaders that are turned off."
+}
 _TIME_LIMIT_TICKS = 30 * 60 * 1000 // plays.TICK_MS
 
 _FIELDS = {
@@ -107,7 +110,13 @@ class FlightGear(Game):
             )
             mission_id = f"flightgear.c172p.tutorial.{name}"
             yield Mission(
-                mission_id, title, goal, difficulty, _TIME_LIMIT_TICKS, {"tutorial": name}
+                mission_id,
+                title,
+                goal,
+                difficulty,
+                _TIME_LIMIT_TICKS,
+                {"tutorial": name},
+                unplayable=_UNPLAYABLE.get(name),
             )
 
     def start(self, launch: Launch) -> Session:
