@@ -62,7 +62,7 @@ class RedAlert(Game):
     release = f"OpenRA {RELEASE}"
     installer = INSTALLER
     memory_mb = 700
-    verified = False
+    verified = True
     caveat = (
         "Tried on a build of the release's source with placeholder art. The real art and the "
         "official launcher have not been tried."
