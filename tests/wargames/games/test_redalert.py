@@ -45,9 +45,9 @@ def test_the_page_counts_the_missions():
 
     assert Counter(map(kind, GAME.missions())) == {
         False: 146,
-        "bot": 74,
+        "bot": 73,
         True: 57,
-        "unplayable": 20,
+        "unplayable": 21,
     }
 
 

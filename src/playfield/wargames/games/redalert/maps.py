@@ -52,6 +52,7 @@ _UNPLAYABLE = {
     "drop-zone-w": _NO_BOT,
     "fort-lonestar": "It is a siege for several people, and its script names no victory.",
     "desert-shellmap": "It is the backdrop of the main menu, and has no player.",
+    "oil-spill": "Its script needs each side to have a place from the lobby, which the bot lacks.",
     "allies-13": _ABSENT,
     "negotiations": _ABSENT,
     "proving-grounds": _ABSENT,
