@@ -85,6 +85,27 @@ def test_its_page_gives_every_primitive(game):
     assert [name for name in game.primitives if f"`{name}`" not in page] == []
 
 
+def test_the_page_of_profiles_gives_its_fields_and_primitives(game):
+    fields, primitives = (
+        ", ".join(f"`{name}`" for name in names) for names in (game.fields, game.primitives)
+    )
+    row = f"| [`{game.id}`](games/{game.id}.md) | {fields} | {primitives} |"
+    assert row in (REPOSITORY / "docs/reward_profiles.md").read_text().splitlines()
+
+
+def test_the_readme_gives_its_true_state(game):
+    rows = [line.split(" | ") for line in (REPOSITORY / "README.md").read_text().splitlines()]
+    ((_, playable, verified, *_),) = [row for row in rows if f"games/{game.id}.md" in row[0]]
+    missions = Catalogue(game).missions.values()
+    assert playable == f"{sum(not each.unplayable for each in missions)} of {len(missions)}"
+    assert verified.startswith("Yes") == game.verified
+
+
+def test_all_13_games_and_26_configs_are_there():
+    assert sorted(game_ids()) == sorted(KNOWN_IDS)
+    assert len(list(REPOSITORY.glob("environments/prime/configs/*/*.toml"))) == 26
+
+
 def test_our_mission_files_fit_the_schema():
     paths = list(REPOSITORY.glob("src/playfield/wargames/games/*/missions/*"))
     assert paths

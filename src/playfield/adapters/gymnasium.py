@@ -126,7 +126,7 @@ class WarGamesEnv(gymnasium.Env[Pixels, ToolCall | Sequence[ToolCall]]):
         return self._started().view.frame.rgb.copy()
 
 
-class DiscreteControls(gymnasium.Wrapper[Pixels, int, Pixels, Any]):
+class DiscreteControls(gymnasium.Wrapper[Pixels, Any, Pixels, Any]):
     """Action n holds `choices[n]`, and lets all else go, while the game runs for `step_ms`.
 
     A choice has keys, mouse buttons such as "left button", and places to point at as (x, y). By
@@ -148,7 +148,8 @@ class DiscreteControls(gymnasium.Wrapper[Pixels, int, Pixels, Any]):
             for y in range(rows * game.uses_pointer)
             for x in range(columns)
         ]
-        inputs = [*keys_of(game), *(f"{button} button" for button in sorted(game.buttons)), *places]
+        buttons = [f"{button} button" for button in sorted(game.buttons)]
+        inputs: list[str | tuple[int, int]] = [*keys_of(game), *buttons, *places]
         self.choices = choices or [(), *((each,) for each in inputs)]
         self._wait = _call("wait", ms=step_ms)
         for call in (self._wait, *(self._input(each, "down") for c in self.choices for each in c)):
