@@ -49,6 +49,8 @@ _FIELDS = {
     "gathered.*": "Gathered, of food, wood, stone or metal",
     "built.*": "Buildings finished, by class, such as house",
     "trained.*": "Units trained, by class, such as infantry",
+    "camera.x": "Where the camera looks, in metres east",
+    "camera.z": "The same, in metres north",
     "camp.left": "Soldiers left of the start's camp",
     "enemies": "Each undefeated enemy's `player`, `level`, `population` and `resources`",
     "entities": "How many the player owns of each template",

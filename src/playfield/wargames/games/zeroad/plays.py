@@ -1,4 +1,4 @@
-"""Scripted play: the reference wins, and the trials of `verify`. Places are on Arcadia's screen."""
+"""Scripted play: the reference wins, and the trials of `verify`, for Arcadia's screen on seed 0."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, cast

@@ -1,7 +1,9 @@
 """One running match."""
 
 import json
+import math
 from pathlib import Path
+from random import Random
 from typing import Any
 
 from playfield.wargames.games.zeroad.plays import TICK_MS
@@ -19,6 +21,8 @@ _OPENING_TICKS = 2
 # The minimap is redrawn only after half a second, and would be stale if that fell on a skipped
 # frame. So each frame lasts that long, and the mod slows the match to one turn a frame.
 _FRAME_MS = 501
+# Further than a Civic Center's half-width, and near enough to keep it in view.
+_CAMERA_SHIFT_METRES = (22, 32)
 
 _OFF = """shadows watereffects waterfancyeffects waterrealdepth waterrefraction waterreflection
 postproc particles fog silhouettes showsky smoothlos gpuskinning pauseonfocusloss"""
@@ -41,16 +45,27 @@ _SETTINGS = {
 }
 
 
+def _opening_view(seed: int) -> dict[str, float] | None:
+    """A map is the same for every seed, so the camera moves, or memorised clicks would win."""
+    if seed == 0:
+        return None
+    rng = Random(seed)
+    bearing, metres = rng.uniform(0, math.tau), rng.uniform(*_CAMERA_SHIFT_METRES)
+    turn = rng.uniform(math.tau / 12, math.tau * 11 / 12)
+    return {"turn": turn, "x": metres * math.cos(bearing), "z": metres * math.sin(bearing)}
+
+
 class ZeroADSession(LockstepSession):
     def begin(self) -> None:
         launch, start = self.launch, self.launch.mission.start
+        level = _LEVELS[launch.mission.difficulty]
         config = "".join(f'{name} = "{value}"\n' for name, value in _SETTINGS.items())
         self.sandbox.write(".config/0ad/config/user.cfg", config)
         for file in _MOD.rglob("*.js*"):
             self.sandbox.write(f"{_MODS}/playfield/{file.relative_to(_MOD)}", file.read_bytes())
         self.sandbox.write(
             f"{_MODS}/playfield/simulation/data/playfield.json",
-            json.dumps({**start, "level": _LEVELS[launch.mission.difficulty]}),
+            json.dumps({**start, "level": level, "view": _opening_view(launch.seed)}),
         )
         seed = launch.seed % 2**32
         command = ["pyrogenesis", "-mod=public", "-mod=playfield", "-quickstart", "-nosound"]

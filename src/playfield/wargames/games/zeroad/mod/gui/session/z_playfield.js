@@ -25,9 +25,19 @@
 		["cheats are on", g_InitAttributes.settings.CheatsEnabled]
 	].find(([, seen]) => seen)?.[0] ?? null;
 
+	const moveCamera = ({ turn, x, z }) => {
+		const pivot = Engine.GetCameraPivot();
+		const position = Engine.GetCameraPosition();
+		const rotation = Engine.GetCameraRotation();
+		Engine.SetCameraData(position.x, position.y, position.z, rotation.x, rotation.y + turn, Engine.GetCameraZoom());
+		Engine.CameraMoveTo(pivot.x + x, pivot.z + z);
+	};
+
 	const report = () => Engine.WriteJSONFile("moddata/playfield.json", {
 		...Engine.GuiInterfaceCall("GetPlayfieldState"),
 		"us.selected": g_Selection.toList().length,
+		"camera.x": Math.round(Engine.GetCameraPivot().x),
+		"camera.z": Math.round(Engine.GetCameraPivot().z),
 		"tampering": tampering()
 	});
 
@@ -35,6 +45,7 @@
 	const simRate = 0.45;
 	// The game smooths the length of its frames, and needs these to settle on it.
 	let warmUpFrames = 30;
+	const { view } = Engine.ReadJSONFile("simulation/data/playfield.json");
 	const stockInit = init;
 	init = function(...args)
 	{
@@ -51,7 +62,9 @@
 	onTick = function()
 	{
 		stockTick();
-		if (--warmUpFrames == 0)
+		if (--warmUpFrames == 20 && view)
+			moveCamera(view);
+		if (warmUpFrames == 0)
 			Engine.SetPaused(false, false);
 	};
 }
