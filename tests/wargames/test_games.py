@@ -67,6 +67,20 @@ def test_profiles_have_no_clamp_and_standard_pays_most_for_a_win(game):
     assert outcome.defeat < 0 <= most_on_the_side(profiles["standard"]) < outcome.win
 
 
+def test_a_defeat_costs_more_than_all_the_time(game):
+    catalogue = Catalogue(game)
+    ticks = max(each.time_limit_ticks for each in catalogue.missions.values())
+    for profile in catalogue.profiles.values():
+        time = sum(term.weight * ticks for term in profile.terms if term.id == "time_penalty")
+        assert time < -profile.outcomes[0].defeat
+
+
+def test_under_standard_stalling_saves_no_more_than_a_twentieth_of_the_way_pays(game):
+    standard = Catalogue(game).profiles["standard"]
+    (progress,) = (term for term in standard.terms if term.id == "progress")
+    assert -standard.outcomes[0].defeat <= progress.weight / 20
+
+
 def test_primitives_and_controls_name_what_exists(game):
     assert all(game.has_field(name) for each in game.primitives.values() for name in each.fields)
     assert game.keys <= set(KEYS)

@@ -12,12 +12,18 @@ from playfield.wargames.referee import Referee
 from playfield.wargames.rewards import Ledger
 from playfield.wargames.scripts import Call
 
+# How often a mission's conditions are judged in a game that is otherwise scored once a step.
+CONDITION_TICKS = 5
+
 
 class Driver:
     def __init__(self, game: Game, mission: Mission, profile: Profile, session: Session) -> None:
         self._game = game
         self._time_limit = mission.time_limit_ticks
         self._session = session
+        conditions = mission.win or mission.lose or mission.milestones
+        self._draws_to_judge = game.probe_ticks is None and bool(conditions)
+        self._stride = CONDITION_TICKS if self._draws_to_judge else game.probe_ticks
         self._spare_ms = Fraction(0)
         self.tick = 0
         self.held: dict[str, None] = {}
@@ -47,7 +53,7 @@ class Driver:
             self._advance_to(min(self.tick + length, last_tick), last_tick)
         if any(lengths):
             self.frame = self._session.frame()
-        if self._game.probe_ticks is None:
+        if self._stride is None:
             self.score()
 
     def score(self, again: bool = False) -> None:
@@ -64,12 +70,12 @@ class Driver:
         return int(ticks)
 
     def _advance_to(self, goal: int, last_tick: int) -> None:
-        stride = self._game.probe_ticks
+        stride = self._stride
         while self.tick < goal and not self.over:
             stop = min(goal, (self.tick // stride + 1) * stride) if stride else goal
             if self.camera:
                 stop = self.tick + 1
-            draw = stop == last_tick or self.camera is not None
+            draw = stop == last_tick or self.camera is not None or self._draws_to_judge
             self.tick += self._session.advance(stop - self.tick, draw)
             if self.camera:
                 self.camera(self._session.frame())

@@ -133,6 +133,7 @@ class Game(ABC):
     # The state is scored on every tick that is a multiple of this, wherever steps begin and end,
     # so that rewards don't depend on how play is cut into steps. None scores it once a step: right
     # only if the session stops on a win or loss, and keeps running totals and records itself.
+    # Such a session is drawn before each reading, and read more often if a mission has conditions.
     probe_ticks: int | None
 
     # The keys, by their names in `controls.KEYS`, and the mouse buttons that reach the game.

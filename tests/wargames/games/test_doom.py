@@ -3,6 +3,7 @@ import sys
 import threading
 from pathlib import Path
 
+import numpy as np
 import psutil
 import pytest
 
@@ -10,10 +11,10 @@ import playfield
 from playfield.episode import GameError
 from playfield.wargames.bots import reply_of
 from playfield.wargames.games.doom import engine
-from playfield.wargames.games.doom.route import Journey
+from playfield.wargames.games.doom.route import CELL, Journey
 from playfield.wargames.games.doom.routes import route_of
 from playfield.wargames.games.doom.scripts import follow_route
-from playfield.wargames.scripts import move_mouse, press, scroll, wait
+from playfield.wargames.scripts import key_down, move_mouse, press, scroll, wait
 
 
 def make(seed=0, **args):
@@ -78,6 +79,35 @@ def test_a_route_fetches_its_keys_in_order_and_progress_starts_at_0(wad, level, 
     route = route_of(wad, level)
     assert [key for key in route.keys.tolist() if key] == keys
     assert {Journey(route, *start).progress for start in route.starts.tolist()} == {0}
+
+
+def test_walking_up_to_a_boss_is_half_of_the_way():
+    route = route_of("freedoom1", "E3M8")
+    journey = Journey(route, *route.starts.tolist()[0])
+    journey.errands = journey.errands[-1:]
+    at_boss = np.isin(route.cell_at, np.flatnonzero(route.distances[-1] == 0))
+    journey.visit(*((np.argwhere(at_boss)[0] + route.corner) * CELL).tolist(), keys=())
+    assert journey.progress == 0.5
+
+
+def test_a_users_condition_is_judged_the_same_however_play_is_cut(tmp_path):
+    folder = tmp_path / "doom/missions"
+    folder.mkdir(parents=True)
+    (folder / "a.yaml").write_text(
+        "{id: doom.a, base: doom.map.map01.easy, goal: Turn.,"
+        " win: [player.angle > 150, player.angle < 210]}"
+    )
+    calls = [key_down("ArrowLeft"), *[wait(250)] * 13]  # A whole turn
+    results = []
+    for size in (1, len(calls)):
+        with make(mission="doom.a", scenarios_dir=str(tmp_path), seed=1) as episode:
+            for at in range(0, len(calls), size):
+                if episode.turn:
+                    episode.submit(reply_of(calls[at : at + size]))
+            result = episode.result
+            results.append((result.end_reason, result.reward, result.metrics["game_seconds"]))
+    assert results[0] == results[1]
+    assert results[0][0] == "objective_complete"
 
 
 def test_nothing_is_written_in_the_working_directory(tmp_path, monkeypatch):

@@ -119,6 +119,16 @@ def test_generated_charts_are_won_by_playing_and_not_by_mashing(name):
         assert mashed.reward < 0
 
 
+def test_a_sparse_installed_chart_is_not_won_by_tapping_blind(tmp_path):
+    notes = "".join(f"- {{StartTime: {n * 700}, Lane: {n % 4 + 1}}}\n" for n in range(1, 21))
+    (tmp_path / "air.qua").write_text(f"{HEAD}HitObjects:\n{notes}")
+    GAME.installer.install(print, tmp_path / "air.qua")
+    mission = f"quaver.chart.{NAME}"
+    assert play(mission, autoplay)[0].metrics["win"] == 1
+    result, state = play(mission, lambda s: [[*press(*s.keys), wait(20)] * 4] * 512)
+    assert (result.end_reason, state["gameplay.health"] > 0) == ("defeat", True)
+
+
 @pytest.mark.parametrize("saved", [CHART.encode(), CHART.replace("\n", "\r\n").encode("utf-8-sig")])
 def test_a_users_chart_becomes_a_mission(tmp_path, saved):
     with zipfile.ZipFile(tmp_path / "Mine.QP", "w") as archive:

@@ -60,7 +60,7 @@ def test_the_games_victory_counts_only_for_a_player_who_fought(orders, end, tmp_
         episode.submit(reply_of([wait(5000)]))
         assert episode.result.end_reason == end
         assert episode.driver.referee.state["enemies"] == []
-        assert orders or episode.result.reward == -1
+        assert orders or episode.result.reward == -0.2
 
 
 @installed

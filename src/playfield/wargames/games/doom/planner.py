@@ -17,6 +17,8 @@ _EXIT_FLOOR = 11
 # A level with no exit ends when these are dead: the last boss's brain, or the biggest monsters.
 _BOSSES = (88, 7, 16)
 _BOSS_REACH = 96
+# Reaching a boss leaves the fight still to be won.
+_BOSS_WALK_WORTH = 0.5
 # Running leaps, sectors that move after their neighbours have, the reach for a key, and the climb.
 # A higher climb stands in for what is not modelled, such as a leap from a floor that has risen.
 _LIBERTIES = (
@@ -58,6 +60,7 @@ class _Planner:
         exit_lines = level.lines_with(EXITS)
         exit_floor = np.flatnonzero(level.sectors["special"][terrain.sector] == _EXIT_FLOOR)
         self._exit = self._errand(np.concatenate([terrain.cells_that_work(exit_lines), exit_floor]))
+        self._worth = 1.0
 
     def aim_at_boss(self) -> None:
         """Make the exit the place, of those in reach, that is nearest to the level's boss."""
@@ -68,6 +71,7 @@ class _Planner:
         cells = np.flatnonzero(np.isin(terrain.region, regions))
         gaps = np.min([np.hypot(terrain.x[cells] - x, terrain.y[cells] - y) for x, y in bosses], 0)
         self._exit = self._errand(cells[gaps < gaps.min() + _BOSS_REACH])
+        self._worth = _BOSS_WALK_WORTH
 
     def route(self) -> Route | None:
         needed = self._run(self._errands, self._start)
@@ -150,6 +154,7 @@ class _Planner:
             keys=np.array([errand.key or "" for errand in done]),
             opened_by=opened_by[terrain.region].astype(np.int8),
             starts=terrain.points_around(self._start),
+            worth=np.array(self._worth),
         )
 
 

@@ -28,6 +28,8 @@ class Route:
     opened_by: NDArray[Any]
     # Points near the level's own start, of which the seed picks one.
     starts: NDArray[Any]
+    # The share of progress that the whole walk is worth.
+    worth: NDArray[Any]
 
     def cell(self, x: float, y: float) -> int:
         column, row = round(x / CELL) - self.corner.item(0), round(y / CELL) - self.corner.item(1)
@@ -49,7 +51,7 @@ class Journey:
     @property
     def progress(self) -> float:
         """Short of 1, which only leaving the level earns."""
-        return min(0.99, 1 - self._shortest / self._length)
+        return min(0.99, (1 - self._shortest / self._length) * float(self.route.worth))
 
     def visit(self, x: float, y: float, keys: Container[str]) -> None:
         self.visits += 1

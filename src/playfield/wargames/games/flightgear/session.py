@@ -51,6 +51,10 @@ _PROPERTIES = {
     "/input/keyboard/key[111]/binding/dialog-name": "mooring-parameters",
     "/nasal/playfield/file": f"{HOME}/.fgfs/probe.nas",
 }
+# A hands-off glide slows through the right speed once, so only the last of its three checks
+# counts, and then the landing. The instructor takes any low airspeed for that, even aloft.
+_GLIDE_TASKS = (5, 7)
+_GROUNDED_FT = 10
 
 
 def real_scenery() -> Path | None:
@@ -168,12 +172,15 @@ class FlightGearSession(LockstepSession):
 
     def state(self) -> State:
         now = self._now
-        step, tasks = now["tutorial.step"], now["tasks"]
+        glides = self.launch.mission.start["tutorial"] == "engine-failure"
+        step, tasks = now["tutorial.step"], _GLIDE_TASKS if glides else now["tasks"]
+        ended = step >= now["tutorial.steps"]
+        stalled = ended and glides and now["aircraft.height_ft"] > _GROUNDED_FT
         first = step if self._first_own_step is None else self._first_own_step
         return {
             **{name: value for name, value in now.items() if "." in name},
-            "mission.finished": step >= now["tutorial.steps"],
-            "mission.failed": now["aircraft.crashed"],
+            "mission.finished": ended and not stalled,
+            "mission.failed": now["aircraft.crashed"] or stalled,
             "mission.progress": sum(first <= task < step for task in tasks) / max(1, len(tasks)),
         }
 

@@ -81,7 +81,7 @@ class Ikemen(Game):
                         "more life when the clock runs out."
                     ),
                     difficulty=difficulty,
-                    time_limit_ticks=rounds * _TICKS_A_ROUND,
+                    time_limit_ticks=(2 * rounds - 1) * _TICKS_A_ROUND,
                     start={"opponent": folder, "level": level, "rounds": rounds},
                 )
 

@@ -1,7 +1,6 @@
 """Quaver's charts, played in a small engine of our own: the real client needs Steam."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from fractions import Fraction
 from typing import Any, cast
 
@@ -9,7 +8,12 @@ from playfield.wargames.game import Game, Launch, Session
 from playfield.wargames.games.quaver import library
 from playfield.wargames.games.quaver.defaults import DEFAULT_CHARTS
 from playfield.wargames.games.quaver.generated import RECIPES, generate
-from playfield.wargames.games.quaver.layout import LANE_KEYS, TICK_MS
+from playfield.wargames.games.quaver.layout import (
+    LANE_KEYS,
+    MOST_GHOST_TAPS,
+    NOTES_A_GHOST_TAP,
+    TICK_MS,
+)
 from playfield.wargames.missions import Condition, Difficulty, Mission
 from playfield.wargames.primitives import Primitive
 from playfield.wargames.scripts import Script
@@ -19,7 +23,6 @@ from playfield.wargames.trials import Trials
 SCROLL_SPEED, SLOWEST, FASTEST = 0.5, 0.05, 5
 # Every chart ends by itself well before this.
 _HOUR_TICKS = 3_600_000 // TICK_MS
-MOST_GHOST_TAPS = 60
 _HITS = ("marv", "perf", "great", "good", "okay")
 
 
@@ -27,10 +30,16 @@ def _mission(mission_id: str, chart: str) -> Mission:
     return Mission(
         id=mission_id,
         title=chart.partition(".")[0].replace("-", " ").title(),
-        goal="Play the chart to its end with health left, hitting each note as exactly as you can.",
+        goal=(
+            "Play the chart to its end with health left, hitting each note as exactly as you can. "
+            f"More than {MOST_GHOST_TAPS} presses at nothing lose, or in a long chart more than "
+            f"one for every {NOTES_A_GHOST_TAP} notes."
+        ),
         difficulty=cast("Difficulty", mission_id.rpartition(".")[2]),
         time_limit_ticks=_HOUR_TICKS,
         start={"chart": chart, "scroll_speed": SCROLL_SPEED},
+        # Health alone doesn't stop a player who taps every lane.
+        lose=(Condition("gameplay.ghost_taps_left", "<", 0),),
     )
 
 
@@ -72,6 +81,7 @@ class Quaver(Game):
         "gameplay.max_combo": "The longest combo",
         "gameplay.total_judgement_count": "Judgements so far",
         "gameplay.ghost_taps": "Presses with no note near",
+        "gameplay.ghost_taps_left": "How many more of those are allowed",
         **{f"judgements.{name}": "How many" for name in (*_HITS, "miss")},
     }
     primitives = {  # noqa: RUF012
@@ -87,13 +97,7 @@ class Quaver(Game):
 
     def missions(self) -> Iterator[Mission]:
         for name, recipe in RECIPES.items():
-            mission = _mission(f"quaver.generated.{name}.{recipe.difficulty}", name)
-            # These are too short for health alone to stop a player who taps every lane.
-            yield replace(
-                mission,
-                goal=f"{mission.goal} More than {MOST_GHOST_TAPS} presses at nothing lose.",
-                lose=(Condition("gameplay.ghost_taps", ">", MOST_GHOST_TAPS),),
-            )
+            yield _mission(f"quaver.generated.{name}.{recipe.difficulty}", name)
         for chart in dict.fromkeys((*DEFAULT_CHARTS, *library.installed_charts())):
             yield _mission(f"quaver.chart.{chart}", chart)
 

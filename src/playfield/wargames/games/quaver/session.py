@@ -6,7 +6,12 @@ from playfield.wargames.frames import Frame
 from playfield.wargames.game import Launch, Session
 from playfield.wargames.games.quaver.charts import Chart
 from playfield.wargames.games.quaver.drawing import Stage
-from playfield.wargames.games.quaver.layout import LANE_KEYS, TICK_MS
+from playfield.wargames.games.quaver.layout import (
+    LANE_KEYS,
+    MOST_GHOST_TAPS,
+    NOTES_A_GHOST_TAP,
+    TICK_MS,
+)
 from playfield.wargames.games.quaver.rules import Performance
 from playfield.wargames.missions import State
 
@@ -41,6 +46,8 @@ class QuaverSession(Session):
 
     def state(self) -> State:
         chart, performance, board = self._chart, self.performance, self.performance.board
+        ghost_taps = sum(lane.ghost_taps for lane in performance.lanes)
+        allowed = max(MOST_GHOST_TAPS, len(chart.hit_objects) // NOTES_A_GHOST_TAP)
         return {
             "mission.finished": performance.over and not performance.failed,
             "mission.failed": performance.failed,
@@ -61,7 +68,8 @@ class QuaverSession(Session):
             "gameplay.combo": board.combo,
             "gameplay.max_combo": board.max_combo,
             "gameplay.total_judgement_count": board.judged,
-            "gameplay.ghost_taps": sum(lane.ghost_taps for lane in performance.lanes),
+            "gameplay.ghost_taps": ghost_taps,
+            "gameplay.ghost_taps_left": allowed - ghost_taps,
             **{f"judgements.{each.name}": count for each, count in board.counts.items()},
         }
 
