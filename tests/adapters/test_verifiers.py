@@ -6,10 +6,12 @@ import shlex
 import pytest
 
 import playfield
+from playfield.agents.sent_prompt import SILENCE
 from tests.adapters.commands import BIN, ROOT, branches, paid, run, saved, v1_episodes
 from tests.endpoint import DROP, Raw, completion
 from tests.playbook import DOOM, OVERFLOW, Playbook
 
+UNPARSED = Raw(400, {"error": {"code": "tool_use_failed", "message": "tool_use_failed"}})
 SMALL_DOOM = DOOM | {"width": 320, "height": 180}
 
 
@@ -32,20 +34,23 @@ def score_after(playbook, seed, turns, **args):
 
 
 class Troubled:
-    """Three-player Hanabi in which each seed but the first meets one trouble, on turn 9."""
+    """Three-player Hanabi in which each seed but the first meets a trouble, most on turn 9."""
 
-    CALM, OVERFLOWS, FAILS, FLAKY, SILENT = range(5)
+    CALM, OVERFLOWS, FAILS, FLAKY, SILENT, NEVER_FITS = range(6)
     TURN = 9
 
-    def __init__(self):
-        self.playbook = Playbook("hanabi-xml", range(5), "conventions", num_players=3, max_turns=15)
+    def __init__(self, second_silence=""):
+        self.second_silence = second_silence
+        self.playbook = Playbook("hanabi-xml", range(6), "conventions", num_players=3, max_turns=15)
         self.flaws = [Raw(429), Raw(503), DROP, Raw(200, completion("") | {"choices": []})]
         self.silent = False
 
     def __call__(self, request):
-        if any(m["role"] == "assistant" and not m.get("content") for m in request["messages"]):
-            return ""
+        if any(m.get("content") == SILENCE["content"] for m in request["messages"]):
+            return self.second_silence
         seed, turn = self.playbook.place(request)
+        if seed == self.NEVER_FITS:
+            return OVERFLOW
         if turn == self.TURN and seed == self.FLAKY and self.flaws:
             return self.flaws.pop()
         troubles = {self.OVERFLOWS: OVERFLOW, self.FAILS: Raw(422), self.SILENT: ""}
@@ -60,7 +65,8 @@ class Troubled:
             for seed in (self.OVERFLOWS, self.SILENT)
         }
         assert all(cut.values())
-        return {seed: r for seed, r in (self.playbook.rewards | cut).items() if seed != self.FAILS}
+        errors = (self.FAILS, self.NEVER_FITS)
+        return {seed: r for seed, r in (self.playbook.rewards | cut).items() if seed not in errors}
 
 
 @pytest.mark.parametrize(
@@ -85,8 +91,8 @@ def test_the_specs_lines_run_as_written(legacy, endpoint, env_id, args):
 
 
 def test_legacy_scores_overflow_and_silence_but_no_error(legacy, endpoint):
-    endpoint.script = script = Troubled()
-    rows = legacy("""vf-eval hanabi-xml -n 5 -r 1 -a '{"num_players": 3, "max_turns": 15}'""")
+    endpoint.script = script = Troubled(second_silence=UNPARSED)
+    rows = legacy("""vf-eval hanabi-xml -n 6 -r 1 -a '{"num_players": 3, "max_turns": 15}'""")
     rows = {row["info"]["seed"]: row for row in rows}
     failed = rows.pop(script.FAILS)
     assert failed["error"] and failed["trajectory"] == [] and failed["reward"] == 0
@@ -112,18 +118,20 @@ def test_legacy_wins_doom(legacy, endpoint, doom):
 def test_v1_pays_each_seat_of_hanabi_unless_one_erred(v1, endpoint):
     endpoint.script = script = Troubled()
     episodes = v1(
-        "hanabi-xml -n 5 --env.taskset.num-players 3 --env.taskset.max-turns 15 "
+        "hanabi-xml -n 6 --env.taskset.num-players 3 --env.taskset.max-turns 15 "
         "--sampling.max-tokens 1024 --sampling.temperature 0.7"
     )
+    assert not episodes.pop(script.NEVER_FITS)["ok"]
     failed = episodes.pop(script.FAILS)
     assert not failed["ok"] and len(failed["traces"]) == 3
     assert not any(trace["ok"] or trace.get("rewards") for trace in failed["traces"])
     assert {seed: paid(episode) for seed, episode in episodes.items()} == {
         seed: dict.fromkeys(range(3), reward) for seed, reward in script.rewards.items()
     }
-    for episode in episodes.values():
+    for seed, episode in episodes.items():
         assert episode["ok"]
-        assert [branches(trace) for trace in episode["traces"]] == [1, 1, 1]
+        samples = [1, 1, 2 if seed == script.SILENT else 1]  # Silence is sent back as words.
+        assert [branches(trace) for trace in episode["traces"]] == samples
         assert {trace["agent"]["runtime"]["type"] for trace in episode["traces"]} == {"subprocess"}
     assert {t["stop_condition"] for t in episodes[script.OVERFLOWS]["traces"]} == {"context_length"}
     assert {(r["max_tokens"], r["temperature"]) for r in endpoint.requests} == {(1024, 0.7)}

@@ -158,7 +158,7 @@ def test_held_out_objects_are_new_combinations_of_trained_values(attributes, val
     for split, first in (("eval", 0), ("train", FIRST_TRAIN_SEED)):
         for seed in range(first, first + 20):
             args = {"num_attributes": attributes, "num_values": values, "holdout": holdout}
-            view = lewis(seed, **args).turn.view
+            view = lewis(seed, **args, show_distractors=True).turn.view
             assert {view.target, *view.distractors} <= set(splits[split])
 
 
@@ -200,3 +200,20 @@ def test_1000_rounds_put_each_turn_into_words_once(monkeypatch):
 def test_wrong_arguments_are_named(args, cause):
     with pytest.raises(ValueError, match=cause):
         lewis(**args)
+
+
+@pytest.mark.parametrize(
+    ("args", "shown"),
+    [({}, True), ({"show_distractors": False}, False), ({"num_attributes": 2}, False)],
+)
+def test_a_place_in_the_alphabet_is_a_code_only_where_the_sender_sees_distractors(args, shown):
+    rewards = []
+    for seed in range(200):
+        episode = lewis(seed, **args)
+        view = episode.turn.view
+        assert ("distractors" in str(episode.turn.messages).lower()) == shown
+        place = sorted([view.target, *view.distractors]).index(view.target)
+        answer(episode, SIGNALS[place])
+        answer(episode, sorted(episode.turn.view.candidates)[place])
+        rewards.append(episode.result.reward)
+    assert fmean(rewards) == (1 if shown else pytest.approx(0.25, abs=0.1))

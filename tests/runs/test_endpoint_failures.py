@@ -3,13 +3,16 @@
 import asyncio
 import socket
 import time
+from pathlib import Path
 from random import Random
 
 import pytest
 
 from playfield.agents import failures
+from playfield.runs.folder import Run
+from playfield.runs.summary import summarize
 from tests.commands import records, rewards
-from tests.endpoint import DROP, Raw, completion
+from tests.endpoint import DROP, Raw, ScriptedEndpoint, completion
 from tests.playbook import OVERFLOW, Playbook
 
 FLAWS = (
@@ -164,3 +167,59 @@ def test_the_token_limit_stops_a_run_that_can_be_resumed(evaluate, endpoint, cli
     }
     assert cli("eval", "--out", "run", "--resume").code == 0
     assert rewards("run") == playbook.rewards and endpoint.count == 60
+
+
+def test_a_first_prompt_that_does_not_fit_stops_the_run(evaluate, endpoint):
+    endpoint.script = lambda request: OVERFLOW
+    done = evaluate("lewis-signaling", "-n", 5)
+    assert done.code == 1 and "don't fit the model's context" in done.err
+
+
+def test_silence_is_scored_by_a_server_that_refuses_an_empty_message(evaluate, endpoint):
+    def script(request):
+        return "" if all(each["content"] for each in request["messages"]) else Raw(422)
+
+    endpoint.script = script
+    done = evaluate("lewis-signaling", "-n", 5).json
+    assert (done["errors"], done["end_reasons"]) == (0, {"forfeit": 5})
+
+
+def test_short_episodes_that_end_ahead_of_a_long_one_are_in_no_mean(evaluate, endpoint, cli):
+    endpoint.script = Playbook("lewis-signaling", range(6), "codebook")
+    evaluate("lewis-signaling", "-n", 6, "-c", 1)
+    file = Path("run/episodes.jsonl")
+    lines = file.read_text().replace('"reward":1.0', '"reward":0.0', 2).splitlines(keepends=True)
+    file.write_text("".join(lines[:2] + lines[3:]))
+    summary = summarize(Run(file.parent))
+    assert (summary["episodes"], summary["ahead"], summary["reward"]["mean"]) == (5, 3, 0)
+    summary = cli("eval", "--out", "run", "--resume", "--json").json
+    assert (summary["ahead"], summary["reward"]["mean"]) == (0, pytest.approx(4 / 6))
+
+
+def test_the_token_limit_remembers_what_unfinished_episodes_spent(evaluate, endpoint, cli):
+    endpoint.script = Playbook("hanabi-xml", range(1), "conventions")
+    cut = evaluate("hanabi-xml", "-n", 1, "--max-total-tokens", 1100).json
+    assert (cut["usage"]["unfinished_tokens"], endpoint.count) == (1100, 10)
+    for _ in range(2):
+        again = cli("eval", "--out", "run", "--resume", "--max-total-tokens", 1100, "--json").json
+        assert (again["usage"], endpoint.count) == (cut["usage"], 10)
+
+
+def test_a_resumed_run_keeps_its_new_endpoint_for_both_models(evaluate, endpoint, cli):
+    endpoint.script = lambda request: Raw(422)
+    assert evaluate("lewis-signaling", "-n", 2, "--partner", "other").json["errors"] == 2
+    with ScriptedEndpoint(lambda request: Raw(422)) as moved:
+        cli("eval", "--out", "run", "--resume", "-b", moved.url)
+        cli("eval", "--out", "run", "--resume")
+        assert (endpoint.count, moved.count) == (2, 4)
+        cli("eval", "--out", "run", "--resume", "-b", f"{moved.url}?api-version=1")
+        assert "Give -b again" in cli("eval", "--out", "run", "--resume").err
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [(["-S", '{"api_key": "k"}'], "would be saved"), (["--partner", "codebook"], "conventions")],
+)
+def test_a_key_as_a_setting_and_another_games_bot_are_refused(evaluate, flags, cause):
+    done = evaluate("hanabi-xml", *flags)
+    assert done.code == 1 and cause in done.err

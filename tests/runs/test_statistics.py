@@ -3,7 +3,7 @@ from random import Random
 import pytest
 from scipy import stats
 
-from playfield.runs.statistics import estimate
+from playfield.runs.statistics import estimate, estimate_gap
 
 
 def test_one_rollout_a_seed_gives_the_t_interval():
@@ -35,3 +35,10 @@ def test_intervals_cover_the_truth_when_rollouts_are_alike():
         low, high = estimate([[rng.gauss(each, 1) for _ in range(5)] for each in luck])["ci95"]
         covered += low <= 0 <= high
     assert 0.92 < covered / 600 < 0.98
+
+
+def test_a_few_equal_differences_prove_nothing():
+    assert estimate_gap([1] * 3, rates=True)["ci95"][0] < 0
+    assert estimate_gap([1] * 20, rates=True)["ci95"][0] > 0.7
+    assert estimate_gap([0] * 20, rates=True)["ci95"] == pytest.approx([-0.095, 0.095], abs=1e-3)
+    assert estimate_gap([2.5] * 3, rates=False) == {"mean": 2.5, "ci95": None}

@@ -37,6 +37,10 @@ class Completion:
     output_tokens: int = 0
 
 
+# What stands for a reply that the server couldn't parse.
+UNPARSED = Completion({"role": "assistant", "content": ""}, "unparsed")
+
+
 def open_session(timeout_s: float | None) -> aiohttp.ClientSession:
     return aiohttp.ClientSession(
         connector=aiohttp.TCPConnector(limit=0),

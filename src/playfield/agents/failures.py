@@ -30,6 +30,12 @@ class ContextOverflowError(EndpointError):
     """The prompt doesn't fit the model. The episode is scored as it stands."""
 
 
+NO_ROOM = (
+    "The first prompt and the limit on a reply don't fit the model's context, so nothing can be "
+    "scored. Lower that limit, or serve a longer context."
+)
+
+
 class UnparsedReplyError(EndpointError):
     """The server couldn't parse its own model's tool call, which is the model's bad reply."""
 

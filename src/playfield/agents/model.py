@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
 
-from playfield.agents.endpoint import LOOPBACK, Completion, Endpoint
+from playfield.agents.endpoint import LOOPBACK, UNPARSED, Completion, Endpoint
 from playfield.agents.failures import ContextOverflowError, EndpointError, UnparsedReplyError
 from playfield.chat import Message, Tool
 
@@ -63,7 +63,7 @@ class Model:
         try:
             return await self._endpoint.complete(request)
         except UnparsedReplyError:
-            return Completion({"role": "assistant", "content": ""}, "unparsed")
+            return UNPARSED
         except ContextOverflowError:
             raise
         except EndpointError as error:

@@ -8,6 +8,14 @@ from playfield.chat import Message, assistant_message
 SentT = TypeVar("SentT")
 
 REASONING_FIELDS = ("reasoning", "reasoning_content", "reasoning_details")
+# Some servers refuse an empty assistant message, and a silent model's episode would go unscored.
+SILENCE = {"role": "assistant", "content": "(no reply)"}
+
+
+def _is_silence(message: Message) -> bool:
+    if message["role"] != "assistant" or "tool_calls" in message:
+        return False
+    return not message["content"] or message["content"].isspace()
 
 
 def with_reasoning(reply: Message) -> Message:
@@ -40,10 +48,14 @@ class SentPrompt(Generic[SentT]):
             pairs = enumerate(zip(messages, self._known, strict=False))
             shared = next((at for at, (new, old) in pairs if new != old), len(messages))
         self._known = list(messages)
-        self._sent[shared:] = map(self._convert, messages[shared:])
+        self._sent[shared:] = [
+            self._convert(SILENCE if _is_silence(each) else each) for each in messages[shared:]
+        ]
         return list(self._sent)
 
     def replied(self, reply: Message, sent: SentT) -> None:
         """If the next prompt goes on with `reply`, `sent` stands for it."""
-        self._known.append(assistant_message(reply))
-        self._sent.append(sent)
+        known = assistant_message(reply)
+        if not _is_silence(known) or any(map(reply.get, REASONING_FIELDS)):
+            self._known.append(known)
+            self._sent.append(sent)

@@ -138,6 +138,9 @@ def evaluate(
     def access(role: str, url: str | None, variable: str | None, fallback: Access) -> Access:
         before = saved.endpoints.get(role) if saved else None
         if url is None and before:
+            if before["base_url"] is None:
+                flag = "-b" if role == "model" else "--partner-base-url"
+                raise ValueError(f"Give {flag} again: a URL with a query is not saved.")
             return Access(before["base_url"], variable or before["key_var"])
         return (
             Access(url, variable)
@@ -146,6 +149,8 @@ def evaluate(
         )
 
     model_access = access("model", base_url, key_var, Access())
+    if not settings.model:  # -b and -k are then the partner's.
+        partner_base_url, partner_key_var = partner_base_url or base_url, partner_key_var or key_var
     options = Options(
         model=model_access,
         partner=access("partner", partner_base_url, partner_key_var, model_access),

@@ -75,7 +75,9 @@ def say_summary(summary: Mapping[str, Any]) -> None:
         say(f"Replies cut short by the token limit: {summary['cut_replies']:,}")
     _say_errors(summary)
     say(f"Run: {summary['run']}")
-    if scored:
+    if summary["ahead"]:
+        say(f"In no mean yet, as they ended ahead of unfinished episodes: {summary['ahead']:,}")
+    if scored > summary["ahead"]:
         reward = summary["reward"]
         say(f"Mean reward {number(reward['mean'])} (95% interval: {interval(reward['ci95'])})")
 

@@ -100,7 +100,7 @@ def export(
     from playfield.agents.wire import to_json
     from playfield.runs.chat_data import chat_rows
     from playfield.runs.folder import Run
-    from playfield.runs.hanab_live import exported_games
+    from playfield.runs.hanab_live import AGENT, exported_games
 
     source = Run(run)
     if out.exists():
@@ -124,6 +124,9 @@ def export(
             enough = "" if min_reward is None else f" with a reward of {min_reward:g} or more"
             raise ValueError(f"{run} has no scored episode{enough} to export.")
         draft.rename(out)
+    settings = source.header.settings
+    if kind is Format.CHAT and settings.split == "eval" and settings.agent != AGENT:
+        note("Note: these are evaluation seeds. Make training data with eval --split train.")
     if as_json:
         say_json({"out": str(out), "format": kind, "count": count})
     else:

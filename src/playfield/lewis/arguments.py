@@ -44,6 +44,9 @@ class LewisArguments(TextArguments):
         le=0.9,
         description="The share of objects that only evaluation seeds use. With 0, all are shared.",
     )
+    show_distractors: bool | None = Field(
+        None, description="Whether the sender sees them. Unset, it does with words and not objects."
+    )
     partner: Annotated[str | None, one_of(BOTS)] = Field(
         None, description="A bot for one seat. The model sends on even seeds and receives on odd."
     )
@@ -68,6 +71,13 @@ class LewisArguments(TextArguments):
                 f"candidates, but {source} only {available}"
             )
         return self
+
+    @property
+    def sender_sees_distractors(self) -> bool:
+        """If it does, "the second in the alphabet" wins, which makes held-out objects no test."""
+        if self.show_distractors is None:
+            return self.num_attributes is None
+        return self.show_distractors
 
     def referents(self, split: Split) -> tuple[str, ...]:
         """What the target and the distractors are drawn from."""

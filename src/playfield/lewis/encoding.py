@@ -34,7 +34,8 @@ class LewisEncoding(Encoding[View]):
         bits = Bits()
         bits.add(2, [view.seat])
         if isinstance(view, SenderView):
-            self._add_referents(bits, view.target, *view.distractors)
+            unseen = [""] * self._args.num_distractors
+            self._add_referents(bits, view.target, *(view.distractors or unseen))
             self._add_message(bits, [SIGNALS[action] for action in chosen])
         else:
             self._add_referents(bits, *view.candidates)

@@ -55,7 +55,8 @@ class LewisEpisode(TextEpisode[View]):
     def _deal(self) -> None:
         key = f"{self.seed} {len(self._rounds)}"
         drawn = sample(self._referents, self._args.num_distractors + 1, f"lewis draw {key}")
-        self._target, self._distractors = drawn[0], tuple(drawn[1:])
+        self._target = drawn[0]
+        self._distractors = tuple(drawn[1:]) if self._args.sender_sees_distractors else ()
         self._candidates = tuple(shuffled(drawn, f"lewis candidate order {key}"))
         self._sent: Message = ()
 

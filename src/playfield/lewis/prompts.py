@@ -13,11 +13,14 @@ def _signals(count: int) -> str:
 def system_prompt(args: LewisArguments, seat: int) -> str:
     noun = "word" if args.num_attributes is None else "object"
     message = _signals(args.message_length)
+    sender_sees, receiver_sees = f"a target {noun}", f"the target among other {noun}s"
+    if args.sender_sees_distractors:
+        sender_sees, receiver_sees = f"{sender_sees} and some distractors", f"the same {noun}s"
     parts = [
         f"You are the {'sender' if seat == SENDER else 'receiver'} in a cooperative signaling "
-        f"game. The sender sees a target {noun} and some distractors, and sends {message} from an "
-        "alien language that has no agreed meaning. The receiver sees only that message and the "
-        f"same {noun}s in random order. You both score if the receiver picks the target."
+        f"game. The sender sees {sender_sees}, and sends {message} from an "
+        "alien language that has no agreed meaning. The receiver sees only that message and "
+        f"{receiver_sees} in random order. You both score if the receiver picks the target."
     ]
     if args.num_rounds > 1:
         parts.append(
@@ -52,7 +55,9 @@ def render(view: View) -> str:
     else:
         if view.round == 1:
             lines.append(f"Signals: {', '.join(view.signals)}")
-        lines += [f"Target: {view.target}", f"Distractors: {', '.join(view.distractors)}"]
+        lines.append(f"Target: {view.target}")
+        if view.distractors:
+            lines.append(f"Distractors: {', '.join(view.distractors)}")
     return "\n".join(lines)
 
 

@@ -48,6 +48,7 @@ class AllMessages(Sequence[str]):
 
 class SenderView(NamedTuple):
     target: str
+    # Empty if the sender isn't shown them.
     distractors: tuple[str, ...]
     signals: tuple[str, ...]
     message_length: int

@@ -1,6 +1,6 @@
 """Keeps a run within `--max-total-tokens`."""
 
-from playfield.agents.endpoint import Completion
+from playfield.agents.endpoint import UNPARSED, Completion
 from playfield.agents.failures import FatalError
 
 
@@ -9,10 +9,11 @@ class BudgetSpentError(Exception):
 
 
 class Budget:
-    def __init__(self, limit: int | None, spent: int, episodes: int) -> None:
-        """`spent` tokens went into the `episodes` that a resumed run already has."""
+    def __init__(self, limit: int | None, spent: int, episodes: int, lost: int = 0) -> None:
+        """`spent` tokens went into the `episodes` that a resumed run has, and `lost` into none."""
         self.limit = limit
-        self.spent = spent
+        self.spent = spent + lost
+        self._lost = lost
         self._ended_tokens = spent
         self._ended = episodes
 
@@ -22,7 +23,7 @@ class Budget:
 
     def charge(self, completion: Completion) -> None:
         self.spent += completion.input_tokens + completion.output_tokens
-        if self.limit is not None and self.spent == 0 and completion.finish_reason != "unparsed":
+        if self.limit is not None and self.spent == 0 and completion is not UNPARSED:
             raise FatalError("The endpoint reports no token use, so --max-total-tokens can't work.")
 
     def episode_ended(self, tokens: int) -> None:
@@ -36,6 +37,8 @@ class Budget:
         """
         if self.limit is None or running == 0:
             return True
-        if self._ended == 0:
+        # The first to end are the short ones, so a few of them vouch for only a few more.
+        if running >= self._ended:
             return False
-        return self._ended_tokens / self._ended * (self._ended + running + 1) <= self.limit
+        likely = self._ended_tokens / self._ended * (self._ended + running + 1)
+        return self._lost + likely <= self.limit

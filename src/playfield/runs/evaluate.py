@@ -68,9 +68,12 @@ class Evaluation:
             ("model", settings.model, options.model),
             ("partner", settings.partner_model, options.partner),
         ):
-            if name is not None:
+            # A partner that is served with the model moves with it.
+            shared = role == "partner" and settings.model and access == options.model
+            if name is not None and not shared:
                 self._header.endpoints[role] = {
-                    "base_url": access.url().partition("?")[0],
+                    # A query may hold a key.
+                    "base_url": None if "?" in access.url() else access.url(),
                     # Only a name that is set, since a key is easily given in its place.
                     "key_var": access.key_var if (access.key_var or "") in os.environ else None,
                 }
@@ -84,7 +87,8 @@ class Evaluation:
         with RunWriter(self.folder, self._header, resume=self._options.resume) as self._writer:
             self.progress.scored = len(self._writer.scored)
             limit = self._options.max_total_tokens if self._plan.has_model else None
-            self._budget = Budget(limit, self._writer.recorded_tokens, self.progress.scored)
+            kept, lost = self._writer.recorded_tokens, self._writer.lost_tokens
+            self._budget = Budget(limit, kept, self.progress.scored, lost)
             try:
                 asyncio.run(self._play_run())
             except (KeyboardInterrupt, asyncio.CancelledError):

@@ -164,13 +164,12 @@ class RunWriter:
         # What a resumed run already holds: its scored episodes, and those to try again.
         self.scored: set[tuple[int, int]] = set()
         self.erred: set[tuple[int, int]] = set()
-        self.recorded_tokens = 0
+        self.recorded_tokens = self.lost_tokens = 0
         with ExitStack() as stack:
             if stack.enter_context(claimed(path, HEADER, resume=resume)):
                 self._reopen(header)
             else:
-                with replacing(path / HEADER) as file:
-                    file.write(to_json(header.model_dump(), indent=True))
+                self._save_header(header)
             self._file = stack.enter_context((path / EPISODES).open("ab", buffering=0))
             self._reserve = stack.enter_context(tempfile.TemporaryFile(dir=path, buffering=0))
             with suppress(OSError):
@@ -184,7 +183,9 @@ class RunWriter:
         if changes := changes or run.header.changed_versions(header):
             raise changed_settings(self.path, changes)
         kept = []
+        spent = run.header.lost_tokens
         for offset, outcome in run.read(Outcome):
+            spent += outcome.usage.total
             if outcome.reward is None:
                 self.erred.add(outcome.key)
             elif outcome.key not in self.scored:
@@ -192,11 +193,21 @@ class RunWriter:
                 self.recorded_tokens += outcome.usage.total
                 kept.append(offset)
         (self.path / EPISODES).touch()
-        (self.path / SUMMARY).unlink(missing_ok=True)
         size = sum(len(line) + 1 for line in run.lines(iter(kept)))
         if size != (self.path / EPISODES).stat().st_size:
             with replacing(self.path / EPISODES) as file:
                 file.writelines(line + b"\n" for line in run.lines(iter(kept)))
+        if (summary := self.path / SUMMARY).exists():
+            # It also knows of the episodes that were under way.
+            spent = max(spent, sum(from_json(summary.read_bytes())["usage"].values()))
+        self.lost_tokens = spent - self.recorded_tokens
+        now = {"endpoints": header.endpoints, "lost_tokens": self.lost_tokens}
+        self._save_header(run.header.model_copy(update=now))
+        summary.unlink(missing_ok=True)
+
+    def _save_header(self, header: Header) -> None:
+        with replacing(self.path / HEADER) as file:
+            file.write(to_json(header.model_dump(), indent=True))
 
     def append(self, record: Record) -> None:
         """On a full disk, saves the record in the reserve and then raises OSError."""

@@ -22,6 +22,8 @@ class Header(BaseModel):
     planned_episodes: int
     # By role. Not settings: a server may move between a run and its resumption.
     endpoints: dict[str, dict[str, str | None]] = {}
+    # What earlier sittings spent on episodes that erred or were left unfinished.
+    lost_tokens: int = 0
 
     @classmethod
     def new(cls, settings: Settings) -> "Header":

@@ -1,12 +1,13 @@
 """What a run plays: everything that decides its results."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
 from itertools import islice
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from playfield.environment import Arguments, Environment, Example, Split
 from playfield.registry import find_environment
@@ -44,6 +45,14 @@ class Settings(BaseModel):
     temperature: float | None = Field(None, ge=0, allow_inf_nan=False)
     sampling_args: dict[str, Any] = {}
 
+    @field_validator("sampling_args")
+    @classmethod
+    def _holds_no_key(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        for name in fields:
+            if re.search("api.?key|authorization|headers", name, re.IGNORECASE):
+                raise ValueError(f"{name} would be saved with the run. Name a key's variable in -k")
+        return fields
+
     @property
     def environment(self) -> Environment[Any]:
         return find_environment(self.env)
@@ -57,7 +66,8 @@ class Settings(BaseModel):
         if name in environment.bots:
             return self.model_copy(update={"args": args | {"partner": name}, "partner_model": None})
         # Many servers take any model name, so a slip would pass for a score with the bot.
-        if get_close_matches(name.lower(), environment.bots, cutoff=0.8):
+        bots = [*find_environment("hanabi-xml").bots, *find_environment("lewis-signaling").bots]
+        if get_close_matches(name.lower(), bots, cutoff=0.8):
             raise ValueError(unknown("partner", name, environment.bots))
         return self.model_copy(update={"args": args, "partner_model": name})
 

@@ -1,8 +1,11 @@
 """Means with 95% intervals. Rollouts of one seed are alike, so the seed is the unit."""
 
 from collections.abc import Collection, Sequence
-from math import fsum, sqrt
+from math import fsum, isclose, sqrt
 from typing import TypedDict
+
+# With fewer, equal differences don't pass a sign test at 5%.
+FEWEST_ALIKE = 6
 
 
 class Estimate(TypedDict):
@@ -24,9 +27,7 @@ def estimate(clusters: Collection[Sequence[float]], *, may_be_rate: bool = True)
     seeds = len(clusters)
     if seeds < 2:
         return {"mean": mean, "ci95": None}
-    from scipy.special import stdtrit
-
-    t = float(stdtrit(seeds - 1, 0.975))
+    t = _t_quantile(seeds)
     squares = fsum((fsum(cluster) - len(cluster) * mean) ** 2 for cluster in clusters)
     variance = squares / count**2 * seeds / (seeds - 1)
     if may_be_rate and all(value in (0, 1) for cluster in clusters for value in cluster):
@@ -37,3 +38,26 @@ def estimate(clusters: Collection[Sequence[float]], *, may_be_rate: bool = True)
         low, high = max(0.0, centre - half), min(1.0, centre + half)
         return {"mean": mean, "ci95": [min(low, mean), max(high, mean)]}
     return {"mean": mean, "ci95": [mean - t * sqrt(variance), mean + t * sqrt(variance)]}
+
+
+def estimate_gap(gaps: Sequence[float], *, rates: bool) -> Estimate:
+    """The mean of paired differences. A few that happen to agree don't make it certain."""
+    result = estimate([(gap,) for gap in gaps], may_be_rate=False)
+    mean, seeds = result["mean"], len(gaps)
+    if mean is None or seeds < 2:
+        return result
+    if rates:
+        # Agresti and Min's interval: half a pair is added to each of the four outcomes.
+        size, total = seeds + 2, fsum(gaps)
+        half = _t_quantile(seeds) * sqrt(fsum(gap**2 for gap in gaps) + 1 - total**2 / size)
+        low, high = max(-1.0, (total - half) / size), min(1.0, (total + half) / size)
+        return {"mean": mean, "ci95": [min(low, mean), max(high, mean)]}
+    if seeds < FEWEST_ALIKE and isclose(min(gaps), max(gaps)):
+        return {"mean": mean, "ci95": None}
+    return result
+
+
+def _t_quantile(seeds: int) -> float:
+    from scipy.special import stdtrit
+
+    return float(stdtrit(seeds - 1, 0.975))

@@ -6,7 +6,7 @@ from math import isfinite
 from typing import Any
 
 from playfield.agents.bots import bot_rng
-from playfield.agents.failures import ContextOverflowError
+from playfield.agents.failures import NO_ROOM, ContextOverflowError, FatalError
 from playfield.agents.model import Model
 from playfield.agents.sent_prompt import SentPrompt, with_reasoning
 from playfield.chat import Message, assistant_message
@@ -38,10 +38,17 @@ class Team:
         else:
             lead = self.lead
         seats: dict[int, SentPrompt[Message]] = defaultdict(lambda: SentPrompt(dict))
+        asked: set[Model] = set()
         while (turn := episode.turn) is not None:
             agent = self.partner if self.partner and turn.seat != episode.lead_seat else lead
             if isinstance(agent, Model):
-                await self._model_turn(agent, live, turn, seats[turn.seat], record, log)
+                try:
+                    await self._model_turn(agent, live, turn, seats[turn.seat], record, log)
+                except ContextOverflowError as error:
+                    if agent not in asked:
+                        raise FatalError(f"{NO_ROOM} {error}") from None
+                    await live.call(episode.truncate)
+                asked.add(agent)
             else:
                 await live.call(_bot_turn, agent, episode, turn, record)
         if not isfinite(episode.result.reward):
@@ -63,11 +70,7 @@ class Team:
         messages = sent.update(await live.messages(turn))
         if log:
             await live.call(log.add, turn.seat, messages, turn.tools)
-        try:
-            completion = await model.reply(messages, turn.tools)
-        except ContextOverflowError:
-            await live.call(live.episode.truncate)
-            return
+        completion = await model.reply(messages, turn.tools)
         self.budget.charge(completion)
         record.usage.add(completion.input_tokens, completion.output_tokens)
         if completion.finish_reason == "length":

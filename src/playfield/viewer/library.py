@@ -74,7 +74,11 @@ class Library:
         table, offsets = _table(folder, _state_of(folder))
         if part == "run":
             summary = _summary(folder, _state_of(folder))
-            header = Run(folder).header.model_dump(include={"settings", "arguments", "versions"})
+            header = Run(folder).header.model_dump(
+                include={"settings", "arguments", "versions"},
+                # A person may be playing with it.
+                exclude={"settings": {"args": {"deck"}}, "arguments": {"deck"}},
+            )
             return {**self._heading(run_id), "summary": summary, **header, **table}
         run = Run(folder)
         [line] = run.lines(iter([offsets[part]]))

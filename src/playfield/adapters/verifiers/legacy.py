@@ -17,7 +17,9 @@ from verifiers.utils.message_utils import normalize_messages
 
 from playfield.agents.failures import (
     MAX_RETRIES,
+    NO_ROOM,
     ContextOverflowError,
+    UnparsedReplyError,
     classify,
     wait_before_retry,
 )
@@ -42,6 +44,11 @@ class Table:
 
 def _typed(message: Message) -> Any:
     return normalize_messages([message])[0]
+
+
+def _empty_response(model: str) -> Any:
+    empty = ResponseMessage(content="", finish_reason="stop", is_truncated=False)
+    return Response(id="empty", created=int(time.time()), model=model, message=empty)
 
 
 @contextmanager
@@ -140,16 +147,15 @@ class GameEnv(vf.MultiTurnEnv):
                 return await super().get_model_response(state, prompt, *args, **kwargs)
             except vf.InvalidModelResponseError as error:
                 if "no content" in str(error):  # An empty reply is a move, and is scored.
-                    empty = ResponseMessage(content="", finish_reason="stop", is_truncated=False)
-                    created = int(time.time())
-                    return Response(
-                        id="empty", created=created, model=state["model"], message=empty
-                    )
+                    return _empty_response(state["model"])
                 if attempt == MAX_RETRIES:  # No choices. The client retries all else itself.
                     raise
             except vf.ModelError as error:
                 status = getattr(error.__cause__, "status_code", 0)
-                if classify(status, str(error.__cause__)) is ContextOverflowError:
+                kind = classify(status, str(error.__cause__))
+                if kind is UnparsedReplyError:
+                    return _empty_response(state["model"])
+                if kind is ContextOverflowError:
                     raise vf.OverlongPromptError from error
                 raise
             await asyncio.sleep(wait_before_retry(attempt))
@@ -161,7 +167,7 @@ class GameEnv(vf.MultiTurnEnv):
         trajectory_step["extras"]["seat"] = table.seat
         await super().add_trajectory_step(state, trajectory_step)
         sampled = trajectory_step["completion"][-1]
-        reply = sampled.model_dump(include={"content", "tool_calls"})
+        reply = sampled.model_dump(include={"content", "tool_calls", "reasoning_content"})
         table.seats[table.seat].replied(reply, sampled)
         with _as_rollout_error():
             await table.live.submit(reply)
@@ -203,6 +209,8 @@ class GameEnv(vf.MultiTurnEnv):
         if state["error"] is not None or not state["is_completed"]:
             return
         if state.get("prompt_too_long"):
+            if not state["trajectory"]:
+                raise ValueError(NO_ROOM)
             await live.call(live.episode.truncate)
         elif live.episode.turn is not None:
             await live.call(live.episode.truncate, state["stop_condition"])

@@ -11,6 +11,7 @@ from typing import Any, ClassVar
 import verifiers.v1 as vf
 
 from playfield.adapters.verifiers.harness import CONTEXT_LENGTH, Exchange
+from playfield.agents.failures import NO_ROOM
 from playfield.agents.sent_prompt import SentPrompt, with_reasoning
 from playfield.chat import Message
 from playfield.environment import Environment, Example, Split
@@ -88,7 +89,7 @@ class Seat:
         self.trace.info["seat"] = number
         self.sent: SentPrompt[Message] = SentPrompt(dict)
 
-    async def play(self, live: LiveEpisode, turn: Turn[Any]) -> None:
+    async def play(self, live: LiveEpisode, turn: Turn[Any], *, first: bool) -> None:
         messages = self.sent.update(await live.messages(turn))
         exchange = self.trace.state
         exchange.request = {"messages": messages} | ({"tools": turn.tools} if turn.tools else {})
@@ -102,6 +103,8 @@ class Seat:
             await live.submit(reply)
         elif stop is None or "timeout" in stop:  # A score must not depend on a server's speed.
             raise vf.EnvError(f"Seat {turn.seat} got no reply: {stop}")
+        elif stop == CONTEXT_LENGTH and first:
+            raise vf.EnvError(NO_ROOM)
         else:  # The context, or a limit that the user set, such as `player.max_turns`.
             reason = CONTEXT_OVERFLOW if stop == CONTEXT_LENGTH else stop
             await live.call(live.episode.truncate, reason)
@@ -143,7 +146,8 @@ class GameEnv(vf.Env[GameEnvConfig]):
             try:
                 async with LiveEpisode(self._environment, self._args, example) as live:
                     while (turn := live.episode.turn) is not None:
-                        await (await seat(turn.seat)).play(live, turn)
+                        first = not seats
+                        await (await seat(turn.seat)).play(live, turn, first=first)
             except GameError as error:
                 raise vf.EnvError(str(error)) from error
             if not seats:  # A partner ended the game before the model's first turn.
