@@ -47,9 +47,12 @@ def _key(messages: list[dict[str, Any]]) -> int:
 def _commands(env_id: str, url: str, games: int) -> dict[str, list[Any]]:
     shared = [env_id, "-m", "scripted", "-n", str(games), "-r", "1", "-c", "32"]
     v1 = ["--no-push", "--no-rich", "--client.base-url", url, "--client.api-key-var", "NO_KEY"]
+    # verifiers plays no more games than the environment has examples.
+    v1 += ["--env.taskset.num-eval-examples", str(games)]
+    legacy = ["-b", url, "--save-results", "-a", json.dumps({"num_eval_examples": games})]
     return {
         "playfield eval": [BIN / "playfield", "eval", *shared, "-b", url],
-        "vf-eval": [BIN / "vf-eval", *shared, "-b", url, "--save-results"],
+        "vf-eval": [BIN / "vf-eval", *shared, *legacy],
         "verifiers.v1": [BIN / "eval", *shared, *v1],
     }
 
