@@ -2,9 +2,9 @@
 # mypy: allow-subclassing-any, allow-untyped-decorators
 """A verifiers harness that is one request in this process. The stock ones start a program."""
 
-from typing import Any
+import asyncio
+from typing import Any, ClassVar
 
-import aiohttp
 import verifiers.v1 as vf
 
 from playfield.agents.endpoint import Endpoint, open_session
@@ -24,14 +24,38 @@ class Exchange(vf.State):
     reply: Any = None
 
 
+class _Connections:
+    """Shared by the seats that are open on one event loop: connecting costs as much as asking."""
+
+    _open: ClassVar[dict[asyncio.AbstractEventLoop, "_Connections"]] = {}
+
+    def __init__(self) -> None:
+        # verifiers times the model's request itself.
+        self.http = open_session(timeout_s=None)
+        self._seats = 0
+
+    @classmethod
+    def join(cls) -> "_Connections":
+        loop = asyncio.get_running_loop()
+        if loop not in cls._open:
+            cls._open[loop] = cls()
+        cls._open[loop]._seats += 1
+        return cls._open[loop]
+
+    async def leave(self) -> None:
+        self._seats -= 1
+        if not self._seats:
+            del self._open[asyncio.get_running_loop()]
+            await self.http.close()
+
+
 class ChatSession(vf.HarnessSession):
-    _http: aiohttp.ClientSession | None = None
+    _connections: _Connections | None = None
 
     async def _run(self, messages: Any) -> Any:
-        if self._http is None:
-            # verifiers times the model's request itself.
-            self._http = open_session(timeout_s=None)
-            self._chat = Endpoint(self._http, self.endpoint, self.secret)
+        if self._connections is None:
+            self._connections = _Connections.join()
+            self._chat = Endpoint(self._connections.http, self.endpoint, self.secret)
         exchange = self.trace.state
         try:
             completion = await self._chat.complete({"model": self.ctx.model, **exchange.request})
@@ -45,8 +69,9 @@ class ChatSession(vf.HarnessSession):
         return vf.ProgramResult(exit_code=0, stdout="", stderr="")
 
     async def close(self) -> None:
-        if self._http is not None:
-            await self._http.close()
+        connections, self._connections = self._connections, None
+        if connections is not None:
+            await connections.leave()
         await super().close()
 
 
