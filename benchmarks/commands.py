@@ -1,5 +1,6 @@
 """How long the commands that only list things take, beside a Python that does nothing."""
 
+import json
 import resource
 import subprocess
 import sys
@@ -30,3 +31,8 @@ def measure() -> list[dict[str, object]]:
         {"command": "games", "seconds": _cpu_seconds(PLAYFIELD, "games")},
         *({"command": f"missions {game}", "seconds": each} for game, each in missions.items()),
     ]
+
+
+if __name__ == "__main__":
+    for row in measure():
+        print(json.dumps(row))
