@@ -2,16 +2,14 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from playfield.chat import Message
-
-ViewT = TypeVar("ViewT")
 
 Prompt = Callable[[], list[Message]]
 
 
-class Conversation(Generic[ViewT]):
+class Conversation[ViewT]:
     __slots__ = ("_entries", "_question", "_render", "_rendered")
 
     def __init__(self, system_prompt: str, render: Callable[[ViewT], str], question: str) -> None:

@@ -2,9 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from typing import Generic, TypeVar
-
-ViewT = TypeVar("ViewT")
 
 
 class Bits:
@@ -19,7 +16,7 @@ class Bits:
         self.size += width
 
 
-class Encoding(ABC, Generic[ViewT]):
+class Encoding[ViewT](ABC):
     """A turn may take several actions: `chosen` holds those that it has had so far."""
 
     num_actions: int

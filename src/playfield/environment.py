@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
-from typing import Annotated, Any, Generic, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
@@ -51,9 +51,6 @@ class Arguments(BaseModel):
         return range(self.num_eval_examples)
 
 
-ArgumentsT = TypeVar("ArgumentsT", bound=Arguments)
-
-
 @dataclass(frozen=True, slots=True)
 class Example:
     """One row of a dataset. `mission` is set only by environments that have missions."""
@@ -90,7 +87,7 @@ class Needs:
 
 
 @dataclass(frozen=True)
-class Environment(ABC, Generic[ArgumentsT]):
+class Environment[ArgumentsT: Arguments](ABC):
     """One of Playfield's environments. Its `environment` module holds it as `ENVIRONMENT`."""
 
     id: str
@@ -112,7 +109,7 @@ class Environment(ABC, Generic[ArgumentsT]):
     def needs(self, args: ArgumentsT) -> Needs:
         return Needs()
 
-    def require_installed(self, args: ArgumentsT) -> None:
+    def require_installed(self, args: ArgumentsT) -> None:  # noqa: B027
         """Raise GameError if this machine lacks what the episodes run on."""
 
     def versions(self, args: ArgumentsT) -> dict[str, str]:

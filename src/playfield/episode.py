@@ -3,11 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Self
 
 from playfield.chat import Message, Reply, Tool, assistant_message
-
-ViewT = TypeVar("ViewT", covariant=True)
 
 CONTEXT_OVERFLOW = "context_overflow"
 
@@ -27,7 +25,7 @@ class Result:
     end_reason: str
 
 
-class Turn(Generic[ViewT]):
+class Turn[ViewT]:
     """One seat's chance to reply. It stays as it was after the episode has moved on."""
 
     __slots__ = ("_build_messages", "_messages", "_tools", "seat", "view")
@@ -57,7 +55,7 @@ class Turn(Generic[ViewT]):
         return list(self._tools)
 
 
-class Episode(ABC, Generic[ViewT]):
+class Episode[ViewT](ABC):
     """One game. Answer `turn` with `submit` until it is None, then read `result`.
 
     A subclass keeps `turn` up to date and calls `_end` once.

@@ -4,9 +4,6 @@ from collections.abc import Sequence
 from functools import partial
 from hashlib import shake_128
 from struct import unpack
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
 def random_numbers(key: str, count: int) -> tuple[int, ...]:
@@ -14,13 +11,13 @@ def random_numbers(key: str, count: int) -> tuple[int, ...]:
     return unpack(f"<{count}Q", shake_128(key.encode()).digest(8 * count))
 
 
-def shuffled(items: Sequence[T], key: str) -> list[T]:
+def shuffled[T](items: Sequence[T], key: str) -> list[T]:
     numbers = iter(random_numbers(key, len(items)))
     # `sorted` asks for each item's key once, in order, and `next` ignores the item.
     return sorted(items, key=partial(next, numbers))
 
 
-def sample(items: Sequence[T], count: int, key: str) -> list[T]:
+def sample[T](items: Sequence[T], count: int, key: str) -> list[T]:
     """`count` different items in random order, in time that doesn't grow with `items`."""
     moved: dict[int, int] = {}
     picked = []

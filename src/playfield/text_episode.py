@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Mapping
 from random import Random
-from typing import Annotated, Any, Generic, Protocol, TypeVar
+from typing import Annotated, Any, Protocol
 
 from pydantic import AfterValidator, Field
 
@@ -20,9 +20,6 @@ FORFEIT = "forfeit"
 class SeatView(Protocol):
     @property
     def seat(self) -> int: ...
-
-
-ViewT = TypeVar("ViewT", bound=SeatView)
 
 
 class TextArguments(Arguments):
@@ -53,7 +50,7 @@ class RandomBot(Bot):
         return answer
 
 
-class TextEpisode(Episode[ViewT], Generic[ViewT]):
+class TextEpisode[ViewT: SeatView](Episode[ViewT]):
     """A game of seats that answer in text. A subclass sets itself up, then calls `_begin`."""
 
     def __init__(self, seed: int, num_seats: int, max_retries: int) -> None:

@@ -3,12 +3,11 @@
 import difflib
 import reprlib
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
 
-ModelT = TypeVar("ModelT", bound="BaseModel")
 
 MAX_LISTED = 40
 
@@ -24,7 +23,9 @@ def unknown(kind: str, name: object, allowed: Iterable[str]) -> str:
     return sentence
 
 
-def validated(model: type[ModelT], data: object, source: str, noun: str = "field") -> ModelT:
+def validated[ModelT: "BaseModel"](
+    model: type[ModelT], data: object, source: str, noun: str = "field"
+) -> ModelT:
     """`data` as a `model`, or a ValueError that starts with `source` and names each fault."""
     from pydantic import ValidationError
 

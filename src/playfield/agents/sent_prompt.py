@@ -1,11 +1,8 @@
 """A seat's prompt in a client's own form, with the model's replies as it gave them."""
 
 from collections.abc import Callable
-from typing import Generic, TypeVar
 
 from playfield.chat import Message, assistant_message
-
-SentT = TypeVar("SentT")
 
 REASONING_FIELDS = ("reasoning", "reasoning_content", "reasoning_details")
 # Some servers refuse an empty assistant message, and a silent model's episode would go unscored.
@@ -29,7 +26,7 @@ def with_reasoning(reply: Message) -> Message:
     return message
 
 
-class SentPrompt(Generic[SentT]):
+class SentPrompt[SentT]:
     """Turns each `turn.messages` of one seat into what is sent, message for message.
 
     An episode keeps a reply without its reasoning. verifiers would take that for an edit, and

@@ -10,7 +10,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import IO, Any, Self, TypeVar, overload
+from typing import IO, Any, Self, overload
 
 from filelock import FileLock, Timeout
 from pydantic import ValidationError
@@ -29,8 +29,6 @@ DISK_FULL = (errno.ENOSPC, errno.EDQUOT)
 SYNC_EVERY_S = 1.0
 # Held back, and given up when the disk fills, for the episodes that have ended by then.
 RESERVE_BYTES = 8 * 2**20
-
-OutcomeT = TypeVar("OutcomeT", bound=Outcome)
 
 
 def new_folder(env: str, player: str) -> Path:
@@ -52,7 +50,7 @@ class Run:
             raise ValueError(f"{file} is not JSON: {error}") from None
         self.header = validated(Header, data, str(file))
 
-    def read(self, model: type[OutcomeT]) -> Iterator[tuple[int, OutcomeT]]:
+    def read[OutcomeT: Outcome](self, model: type[OutcomeT]) -> Iterator[tuple[int, OutcomeT]]:
         """Each episode, with the offset of its line. A last line that was torn is left out."""
         file = self.path / EPISODES
         if not file.exists():

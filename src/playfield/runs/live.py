@@ -6,14 +6,12 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from playfield.chat import Message, Reply
 from playfield.environment import Environment, Example
 from playfield.episode import Episode, Turn
 from playfield.runs.machine import usable_cores
-
-T = TypeVar("T")
 
 # A hundred games that load at once would all miss their deadlines for starting.
 _STARTING = threading.BoundedSemaphore(usable_cores())
@@ -41,7 +39,7 @@ class LiveEpisode:
         assert self._episode is not None, "The episode has not started."
         return self._episode
 
-    async def call(self, function: Callable[..., T], *args: Any) -> T:
+    async def call[T](self, function: Callable[..., T], *args: Any) -> T:
         """Run anything that touches the episode."""
         if self._thread is None:
             return function(*args)

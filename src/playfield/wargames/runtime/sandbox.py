@@ -13,13 +13,11 @@ import weakref
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NoReturn, Self, TypeVar
+from typing import NoReturn, Self
 
 from playfield.episode import GameError
 from playfield.wargames.runtime import host, launcher
 from playfield.wargames.runtime.launcher import HOME
-
-T = TypeVar("T")
 
 ANSWER_SECONDS = 30.0
 START_SECONDS = 180.0
@@ -134,7 +132,7 @@ class Sandbox:
         if not ready:
             self.fail(f"The {name} did not answer within {timeout:g} s.", name)
 
-    def wait_until(
+    def wait_until[T](
         self, name: str, found: Callable[[], T | None], timeout: float = START_SECONDS
     ) -> T:
         """Ask `found` every few milliseconds, until it gives something true."""

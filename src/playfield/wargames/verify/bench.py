@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, repeat
-from typing import TypeVar
 
 from playfield.environment import Example
 from playfield.wargames.bots import reply_of
@@ -20,8 +19,6 @@ from playfield.wargames.profiles import Profile
 from playfield.wargames.rewards import Ledger
 from playfield.wargames.scripts import Script, Step, fixed, wait
 from playfield.wargames.trials import Play
-
-TrialT = TypeVar("TrialT")
 
 MAX_STEPS = 5000
 # The end reason of a play that is cut off when its script runs out.
@@ -41,7 +38,7 @@ def require(holds: object, fault: str) -> None:
         raise Fault(fault)
 
 
-def applicable(trial: TrialT | str) -> TrialT:
+def applicable[TrialT](trial: TrialT | str) -> TrialT:
     if isinstance(trial, str):
         raise NotApplicable(trial)
     return trial

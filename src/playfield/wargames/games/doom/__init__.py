@@ -59,7 +59,7 @@ class _Wheel(Installer):
 class Doom(Game):
     id = "doom"
     title = "Doom"
-    release = "ViZDoom 1.3.3, Freedoom"
+    release = "ViZDoom 1.3.4, Freedoom"
     installer = _Wheel()
     memory_mb = 80
     verified = True

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from pathlib import Path
 from queue import SimpleQueue
-from typing import Any, TypeVar
+from typing import Any
 
 import vizdoom
 
@@ -32,7 +32,6 @@ _FAILURES = (
 _CONFIG = "".join(f"[{game}.AutoExec]\n" for game in ("Doom", "Heretic", "Hexen", "Strife", "Chex"))
 
 
-ResultT = TypeVar("ResultT")
 _Requests = SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None]
 
 
@@ -69,7 +68,7 @@ class Engine:
             self.close()
             raise
 
-    def call(self, work: Callable[[], ResultT]) -> ResultT:
+    def call[ResultT](self, work: Callable[[], ResultT]) -> ResultT:
         """Run `work`, which waits for the engine. The library's waits can't be interrupted, and
         some never end, so they happen in a thread that can be left behind."""
         if self._failure is None:

@@ -69,7 +69,7 @@ class _Planner:
         done = self._run(self._errands, self._start)
         regions = terrain.regions_in_reach(self._links(done), self._start)
         cells = np.flatnonzero(np.isin(terrain.region, regions))
-        gaps = np.min([np.hypot(terrain.x[cells] - x, terrain.y[cells] - y) for x, y in bosses], 0)
+        gaps = terrain.gaps(cells, *np.array(bosses).T).min(axis=1)
         self._exit = self._errand(cells[gaps < gaps.min() + _BOSS_REACH])
         self._worth = _BOSS_WALK_WORTH
 

@@ -87,12 +87,20 @@ class Terrain:
         cells = self.cells_near(point, 64)
         return int(cells[np.hypot(self.x[cells] - point[0], self.y[cells] - point[1]).argmin()])
 
+    def gaps(self, cells: Ints, xs: Ints, ys: Ints) -> NDArray[np.float64]:
+        """By cell and point, the straight distance."""
+        # Apart, as mypy takes minutes over NumPy's overloads when they are nested.
+        across: Ints = self.x[cells, None] - xs
+        along: Ints = self.y[cells, None] - ys
+        gaps: NDArray[np.float64] = np.hypot(across, along)
+        return gaps
+
     def points_around(self, cell: int) -> Ints:
         """Points near a cell, on the same floor, that are well clear of walls and things."""
         here = (int(self.x[cell]), int(self.y[cell]))
         cells = self.cells_near(here, START_SPREAD)
         others = self.things[~np.isin(self.things["type"], _STARTS)]
-        gaps = np.hypot(self.x[cells, None] - others["x"], self.y[cells, None] - others["y"])
+        gaps = self.gaps(cells, others["x"], others["y"])
         clear = gaps.min(1) > _CLEAR_OF_THINGS
         for dx, dy in _DIRECTIONS:
             beside = self.cell_at[self.columns[cells] + 2 * dx, self.rows[cells] + 2 * dy]
@@ -143,7 +151,9 @@ class Terrain:
         """Nearest first."""
         ends = (self.region[self._link_from[links]], self.region[self._link_to[links]])
         graph = self._graph(*ends, np.ones(links.sum()), self.region_count)
-        order = csgraph.breadth_first_order(graph, self.region[cell], return_predecessors=False)
+        order: Ints = csgraph.breadth_first_order(
+            graph, self.region[cell], return_predecessors=False
+        )
         return order.astype(np.int64)
 
     def walks_to(self, links: NDArray[np.bool_], targets: Ints) -> tuple[NDArray[np.float64], Ints]:
