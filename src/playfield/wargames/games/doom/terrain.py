@@ -85,9 +85,9 @@ class Terrain:
 
     def nearest_cell(self, point: tuple[int, int]) -> int:
         cells = self.cells_near(point, 64)
-        return int(cells[np.hypot(self.x[cells] - point[0], self.y[cells] - point[1]).argmin()])
+        return int(cells[self.gaps(cells, *point).argmin()])
 
-    def gaps(self, cells: Ints, xs: Ints, ys: Ints) -> NDArray[np.float64]:
+    def gaps(self, cells: Ints, xs: Ints | int, ys: Ints | int) -> NDArray[np.float64]:
         """By cell and point, the straight distance."""
         # Apart, as mypy takes minutes over NumPy's overloads when they are nested.
         across: Ints = self.x[cells, None] - xs
@@ -151,8 +151,8 @@ class Terrain:
         """Nearest first."""
         ends = (self.region[self._link_from[links]], self.region[self._link_to[links]])
         graph = self._graph(*ends, np.ones(links.sum()), self.region_count)
-        order: Ints = csgraph.breadth_first_order(
-            graph, self.region[cell], return_predecessors=False
+        order = csgraph.breadth_first_order(
+            graph, self.region.item(cell), return_predecessors=False
         )
         return order.astype(np.int64)
 
